@@ -1,0 +1,1 @@
+"""Controllers turn intents into undoable changes and run the workers."""

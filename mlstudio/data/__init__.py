@@ -1,0 +1,1 @@
+"""Tables: read, paste, edit and generate them."""

@@ -1,0 +1,1 @@
+"""What the studio works on: experiments, their runs, and what is saved."""

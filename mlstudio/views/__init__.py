@@ -1,0 +1,1 @@
+"""Views draw state and emit intents; they compute nothing."""
