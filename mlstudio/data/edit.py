@@ -1,0 +1,232 @@
+"""Changes to a table. Each returns a new table that shares the columns it did not touch."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress, count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstudio.data.cells import format_cell, parse_cell, parse_column
+from mlstudio.data.dates import is_date
+from mlstudio.data.numerals import is_number
+from mlstudio.data.table import NO_TEXT, Column, Kind, Table
+from mlstudio.errors import InputError
+from mlstudio.pace import blocks
+
+MAX_ROWS = 5_000_000
+MAX_CELLS = 150_000_000  # More than the largest file that can be opened holds.
+_SAMPLE = 200  # Cells that are enough to tell what a column holds.
+
+Value = float | str
+Indices = Sequence[int] | NDArray[np.intp]
+
+
+@dataclass(frozen=True, eq=False)
+class Edit:
+    """A changed table, and what a holder of row numbers or column names needs to keep up with it."""
+
+    table: Table
+    title: str  # For the undo menu.
+    rows_removed: NDArray[np.intp] | None = None
+    rows_inserted: tuple[int, int] | None = None  # Where, and how many.
+    renamed: tuple[str, str] | None = None  # The old name and the new.
+    is_new: bool = False  # Nothing of the old table is left.
+
+
+def blank_table() -> Table:
+    return Table((_empty_column("x", 0), _empty_column("y", 0)))
+
+
+def is_blank(table: Table) -> bool:
+    return not any(_filled(column).any() for column in table.columns)
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"A table can have at most {MAX_ROWS:,} rows, and this one would have {rows:,}.")
+    if rows * columns > MAX_CELLS:
+        raise InputError(f"A table can have at most {MAX_CELLS:,} cells, and this one would have {rows * columns:,}.")
+
+
+def cell_text(column: Column, row: int) -> str:
+    if column.codes is not None and column.codes[row] != NO_TEXT:
+        return column.texts[int(column.codes[row])]
+    number = float(column.numbers[row])
+    return format_cell(number, column.kind) if math.isfinite(number) else ""
+
+
+def column_texts(column: Column, rows: NDArray[np.intp]) -> list[str]:
+    return [cell_text(column, row) for part in blocks(len(rows), cells=2048) for row in rows[part].tolist()]
+
+
+def is_ambiguous(text: str, kind: Kind) -> bool:
+    """Whether a cell was kept as typed because it can be read in two ways, such as 1,234 or 03/04/2020."""
+    return (is_date if kind == "date" else is_number)(text) and parse_cell(text, kind) is None
+
+
+def set_cells(table: Table, row: int, column: int, block: Sequence[Sequence[str]]) -> Table:
+    """Type a block of cells with its top left corner at (row, column). The table grows to hold it."""
+    width = max(map(len, block), default=0)
+    if not width:
+        return table
+    columns = list(_grown(table, row + len(block), column + width).columns)
+    for at in range(width):
+        cells = [line[at] if at < len(line) else "" for part in blocks(len(block), cells=8192) for line in block[part]]
+        columns[column + at] = _written(columns[column + at], row, cells)
+    return replace(table, columns=tuple(columns))
+
+
+def set_values(table: Table, row: int, values: Mapping[str, Value]) -> Table:
+    return _with_values(table, row, {name: [value] for name, value in values.items()})
+
+
+def append_rows(table: Table, values: Mapping[str, Sequence[float] | Sequence[str]]) -> Table:
+    """Columns that are not named are left empty."""
+    return _with_values(table, table.rows, values)
+
+
+def clear_cells(table: Table, areas: Iterable[tuple[range, range]]) -> Table:
+    """Empty each area of (rows, columns)."""
+    cleared: dict[int, NDArray[np.bool_]] = {}
+    for rows, positions in areas:
+        for position in positions:
+            cleared.setdefault(position, np.zeros(table.rows, dtype=bool))[rows.start : rows.stop] = True
+    columns = list(table.columns)
+    for position, mask in cleared.items():
+        old = columns[position]
+        codes = None if old.codes is None else np.where(mask, NO_TEXT, old.codes)
+        columns[position] = _settled(replace(old, numbers=np.where(mask, np.nan, old.numbers), codes=codes))
+    return replace(table, columns=tuple(columns))
+
+
+def insert_rows(table: Table, at: int, count: int) -> Table:
+    check_size(table.rows + count, len(table.columns))
+
+    def opened(column: Column) -> Column:
+        numbers, codes = column.numbers, column.codes
+        if codes is not None:
+            codes = np.concatenate([codes[:at], np.full(count, NO_TEXT, dtype=np.int32), codes[at:]])
+        numbers = np.concatenate([numbers[:at], np.full(count, np.nan), numbers[at:]])
+        return replace(column, numbers=numbers, codes=codes)
+
+    return replace(table, columns=tuple(map(opened, table.columns)))
+
+
+def delete_rows(table: Table, rows: Indices) -> Table:
+    keep = np.ones(table.rows, dtype=bool)
+    keep[np.asarray(rows, dtype=np.intp)] = False
+
+    def shortened(column: Column) -> Column:
+        codes = None if column.codes is None else column.codes[keep]
+        return _settled(replace(column, numbers=column.numbers[keep], codes=codes))
+
+    return replace(table, columns=tuple(map(shortened, table.columns)))
+
+
+def insert_column(table: Table, at: int) -> Table:
+    check_size(table.rows, len(table.columns) + 1)
+    (added,) = _new_columns(table, 1)
+    return replace(table, columns=(*table.columns[:at], added, *table.columns[at:]))
+
+
+def delete_columns(table: Table, positions: Iterable[int]) -> Table:
+    gone = set(positions)
+    return replace(table, columns=tuple(column for at, column in enumerate(table.columns) if at not in gone))
+
+
+def rename_column(table: Table, position: int, name: str) -> Table:
+    name = " ".join(name.split())
+    if not name:
+        raise InputError("A column needs a name.")
+    if name in table.names[:position] + table.names[position + 1 :]:
+        raise InputError(f"There is already a column called “{name}”.")
+    renamed = replace(table.columns[position], name=name)
+    return replace(table, columns=(*table.columns[:position], renamed, *table.columns[position + 1 :]))
+
+
+def _empty_column(name: str, rows: int) -> Column:
+    return Column(name, "number", np.full(rows, np.nan))
+
+
+def _new_columns(table: Table, wanted: int) -> list[Column]:
+    taken = set(table.names)
+    names = (f"column {number}" for number in count(len(table.columns) + 1))
+    free = (name for name in names if name not in taken)
+    return [_empty_column(next(free), table.rows) for _ in range(wanted)]
+
+
+def _grown(table: Table, rows: int, columns: int) -> Table:
+    check_size(max(rows, table.rows), max(columns, len(table.columns)))
+    if columns > len(table.columns):
+        table = replace(table, columns=(*table.columns, *_new_columns(table, columns - len(table.columns))))
+    return insert_rows(table, table.rows, rows - table.rows) if rows > table.rows else table
+
+
+def _with_values(table: Table, row: int, values: Mapping[str, Sequence[Value]]) -> Table:
+    table = _grown(table, row + max(map(len, values.values()), default=0), 0)
+    changed = {table.column(name): cells for name, cells in values.items()}
+    return replace(
+        table, columns=tuple(_written(old, row, changed[old]) if old in changed else old for old in table.columns)
+    )
+
+
+def _filled(column: Column) -> NDArray[np.bool_]:
+    return column.usable if column.codes is None else column.usable | (column.codes != NO_TEXT)
+
+
+def _as_cells_of(column: Column, cells: Sequence[Value]) -> Column:
+    if not any(isinstance(cell, str) for cell in cells) and column.kind != "text":
+        numbers = np.array(cells, dtype=np.float64)
+        return Column(column.name, column.kind, np.where(np.isfinite(numbers), numbers, np.nan))
+    texts = [cell if isinstance(cell, str) else format_cell(cell, "number") for cell in cells]
+    return parse_column(column.name, texts, kind=column.kind)
+
+
+def _written(column: Column, row: int, cells: Sequence[Value]) -> Column:
+    new, span = _as_cells_of(column, cells), slice(row, row + len(cells))
+    numbers = column.numbers.copy()
+    numbers[span] = new.numbers
+    codes = np.full(len(column), NO_TEXT, dtype=np.int32) if column.codes is None else column.codes.copy()
+    codes[span] = NO_TEXT
+    texts = column.texts
+    if new.codes is not None:
+        wanted = set(new.texts)
+        code_of = {text: code for code, text in enumerate(texts) if text in wanted}
+        added = tuple(text for text in new.texts if text not in code_of)
+        code_of.update(zip(added, count(len(texts))))
+        codes[span] = np.array([*(code_of[text] for text in new.texts), NO_TEXT])[new.codes]
+        texts += added
+    return _settled(replace(column, numbers=numbers, codes=codes if texts else None, texts=texts))
+
+
+def _without_unused_texts(column: Column) -> Column:
+    """A label that no cell holds any more must not live on as a class."""
+    if column.codes is None:
+        return column
+    used = np.zeros(len(column.texts) + 1, dtype=bool)  # NO_TEXT lands on the extra last place.
+    used[column.codes] = True
+    if not used[:-1].any():
+        return replace(column, kind="number" if column.kind == "text" else column.kind, codes=None, texts=())
+    if used[:-1].all():
+        return column
+    new_codes = np.cumsum(used, dtype=np.int32) - 1
+    new_codes[NO_TEXT] = NO_TEXT
+    return replace(column, codes=new_codes[column.codes], texts=tuple(compress(column.texts, used.tolist())))
+
+
+def _settled(column: Column) -> Column:
+    """A column keeps its kind until most of its cells are of another."""
+    column = _without_unused_texts(column)
+    filled = np.flatnonzero(_filled(column))
+    if not len(filled):
+        return _empty_column(column.name, len(column))
+    if column.doubt and not any(is_ambiguous(text, column.kind) for text in column.texts):
+        column = replace(column, doubt="")
+    if column.kind != "text" and 2 * np.count_nonzero(column.usable) >= len(filled):
+        return column
+    sample = filled[:: len(filled) // _SAMPLE + 1]
+    if parse_column(column.name, column_texts(column, sample)).kind == column.kind:
+        return column
+    return parse_column(column.name, column_texts(column, np.arange(len(column))))

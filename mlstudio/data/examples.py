@@ -1,0 +1,164 @@
+"""The examples in the menu. The made-up ones use RandomState, whose numbers are the same in every NumPy version."""
+
+import csv
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mlstudio.data.cells import parse_column
+from mlstudio.data.table import Column, Table
+from mlstudio.shipped import RESOURCES
+
+Model = Literal["linear", "logistic", "kmeans"]
+Columns = tuple[Column, ...]
+
+MADE_UP = "Made-up data"
+PENGUINS = "Palmer penguins: Gorman, Williams and Fraser (2014), Palmer Station LTER; CC0"
+IRIS = "Anderson’s irises, from Fisher (1936)"
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    model: Model
+    target: str  # Empty for clustering.
+    features: tuple[str, ...]
+    degree: int
+    load: Callable[[], Table]
+
+
+def _shipped(file_name: str) -> Callable[[], Columns]:
+    """These files are known to be clean, so the app can open without importing the general reader."""
+
+    def read() -> Columns:
+        with (RESOURCES / "examples" / file_name).open(encoding="utf-8", newline="") as file:
+            return tuple(parse_column(name, cells) for name, *cells in zip(*csv.reader(file), strict=True))
+
+    return read
+
+
+def _numbers(name: str, values: ArrayLike, digits: int = 0) -> Column:
+    # Adding zero turns −0 into 0.
+    return Column(name, "number", np.round(np.asarray(values, dtype=np.float64), digits) + 0.0)
+
+
+def _labels(name: str, is_first: NDArray[np.bool_], first: str, second: str) -> Column:
+    return parse_column(name, [first if choice else second for choice in is_first])
+
+
+def _clumps(
+    seed: int, centres: Sequence[tuple[float, float]], spread: tuple[float, float], size: int
+) -> NDArray[np.float64]:
+    """Rows of (x, y, which clump), shuffled so that the last rows are a fair sample."""
+    random = np.random.RandomState(seed)
+    clump = random.permutation(size * len(centres)) % len(centres)
+    return np.column_stack([random.normal(np.array(centres)[clump], spread), clump])
+
+
+def _three_points() -> Columns:
+    return _numbers("x", [1, 2, 4]), _numbers("y", [3, 4, 9])
+
+
+def _houses() -> Columns:
+    random = np.random.RandomState(1)
+    area = random.uniform(600, 3400, 60)
+    bedrooms = np.clip(np.round(area / 900 + random.normal(0.9, 0.8, 60)), 1, 6)
+    age = random.uniform(0, 60, 60)
+    price = 70_000 + 120 * area + 14_000 * bedrooms - 1_100 * age + random.normal(0, 22_000, 60)
+    return (
+        _numbers("area (sq ft)", area, -1),
+        _numbers("bedrooms", bedrooms),
+        _numbers("age (years)", age),
+        _numbers("price", price, -3),
+    )
+
+
+def _curve() -> Columns:
+    random = np.random.RandomState(5)
+    hour = np.linspace(1, 23, 20) + random.uniform(-0.5, 0.5, 20)
+    temperature = 14 - 0.011 * (hour - 0.5) * (hour - 11) * (hour - 23.5) + random.normal(0, 1.2, 20)
+    return _numbers("hour", hour, 1), _numbers("temperature (°C)", temperature, 1)
+
+
+def _exam() -> Columns:
+    random = np.random.RandomState(3)
+    hours = random.uniform(0.5, 10, 40)
+    passed = hours + random.logistic(0, 1.1, 40) > 5
+    return _numbers("hours studied", hours, 1), _labels("result", passed, "pass", "fail")
+
+
+def _overlap() -> Columns:
+    maths, essay, clump = _clumps(4, [(48, 50), (66, 65)], (10, 10), 50).T
+    return _numbers("maths mark", maths), _numbers("essay mark", essay), _labels("admitted", clump == 1, "yes", "no")
+
+
+def _ring() -> Columns:
+    random = np.random.RandomState(5)
+    is_hit = random.permutation(140) < 60
+    radius = np.where(is_hit, 2.6 * np.sqrt(random.uniform(0, 1, 140)), random.normal(3.5, 0.6, 140))
+    angle = random.uniform(0, 2 * np.pi, 140)
+    return (
+        _numbers("across (cm)", radius * np.cos(angle), 2),
+        _numbers("up (cm)", radius * np.sin(angle), 2),
+        _labels("scored", is_hit, "yes", "no"),
+    )
+
+
+def _separable() -> Columns:
+    width, height, clump = _clumps(6, [(5.8, 8.2), (7.7, 7.0)], (0.4, 0.45), 20).T
+    return (
+        _numbers("width (cm)", width, 1),
+        _numbers("height (cm)", height, 1),
+        _labels("fruit", clump == 1, "orange", "lemon"),
+    )
+
+
+def _blobs() -> Columns:
+    # Two clumps lie close and one far off: two centres that start in the far one stay there.
+    east, north, _ = _clumps(7, [(2.5, 2.5), (3, 6.5), (11, 5)], (0.7, 0.7), 40).T
+    return _numbers("east (km)", east, 2), _numbers("north (km)", north, 2)
+
+
+def _example(
+    title: str,
+    model: Model,
+    make: Callable[[], Columns],
+    features: tuple[str, ...],
+    target: str = "",
+    degree: int = 1,
+    note: str = MADE_UP,
+) -> Example:
+    return Example(title, model, target, features, degree, lambda: Table(make(), title, note))
+
+
+_penguins = _shipped("penguins.csv")
+_BILL = ("bill length (mm)", "bill depth (mm)")
+_FLIPPER = "flipper length (mm)"
+
+EXAMPLES: dict[str, Example] = {
+    "years": _example(
+        "Prices by year", "linear", _shipped("years.csv"), ("year",), "price", note="A classroom exercise"
+    ),
+    "three-points": _example("Three points", "linear", _three_points, ("x",), "y"),
+    "houses": _example("House prices", "linear", _houses, ("area (sq ft)", "bedrooms", "age (years)"), "price"),
+    "curve": _example("A day’s temperature", "linear", _curve, ("hour",), "temperature (°C)", degree=3),
+    "penguin-mass": _example("Penguin mass", "linear", _penguins, (_FLIPPER,), "body mass (g)", note=PENGUINS),
+    "exam": _example("Pass or fail", "logistic", _exam, ("hours studied",), "result"),
+    "overlap": _example("Overlapping classes", "logistic", _overlap, ("maths mark", "essay mark"), "admitted"),
+    "ring": _example("A ring", "logistic", _ring, ("across (cm)", "up (cm)"), "scored", degree=2),
+    "separable": _example("Separable classes", "logistic", _separable, ("width (cm)", "height (cm)"), "fruit"),
+    "penguins": _example("Penguin species", "logistic", _penguins, _BILL, "species", note=PENGUINS),
+    "iris": _example(
+        "Iris species",
+        "logistic",
+        _shipped("iris.csv"),
+        ("sepal length (cm)", "petal length (cm)"),
+        "species",
+        note=IRIS,
+    ),
+    "blobs": _example("Three clumps", "kmeans", _blobs, ("east (km)", "north (km)")),
+    "penguin-clusters": _example("Penguin clusters", "kmeans", _penguins, (_BILL[0], _FLIPPER), note=PENGUINS),
+}

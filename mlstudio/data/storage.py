@@ -1,0 +1,127 @@
+"""A table inside a zip archive: `table.json` describes it, and each column's cells are raw little-endian arrays."""
+
+import zipfile
+import zlib
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstudio.data.edit import check_size
+from mlstudio.data.table import NO_TEXT, Column, Kind, Table
+from mlstudio.errors import InputError
+from mlstudio.pace import breathe
+
+_NUMBER = np.dtype("<f8")
+_CODE = np.dtype("<i4")
+_CHUNK_BYTES = 1 << 20
+_MAX_DESCRIPTION_BYTES = 400 << 20  # Room for all the text in the largest file that can be opened.
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
+
+
+class _ColumnDescription(msgspec.Struct):
+    name: str
+    kind: Kind
+    texts: tuple[str, ...] | None  # None where the column has no codes.
+    doubt: str
+    is_row_label: bool
+
+
+class _Description(msgspec.Struct):
+    name: str
+    note: str
+    rows: int
+    columns: list[_ColumnDescription]
+
+
+def write_table(table: Table, archive: zipfile.ZipFile, folder: str) -> None:
+    check_size(table.rows, len(table.columns))
+    columns = [
+        _ColumnDescription(c.name, c.kind, None if c.codes is None else c.texts, c.doubt, c.is_row_label)
+        for c in table.columns
+    ]
+    # The name comes from a file's name, which need not be valid Unicode.
+    name = table.name.encode(errors="replace").decode()
+    description = msgspec.json.encode(_Description(name, table.note, table.rows, columns))
+    if len(description) > _MAX_DESCRIPTION_BYTES:
+        raise InputError("The table holds too much text to be saved.")
+    _write(archive, f"{folder}/table.json", np.frombuffer(description, dtype=np.uint8), 0)
+    for position, column in enumerate(table.columns):
+        done = position / len(columns)
+        _write(archive, f"{folder}/{position}.numbers", np.ascontiguousarray(column.numbers, _NUMBER), done)
+        if column.codes is not None:
+            _write(archive, f"{folder}/{position}.codes", np.ascontiguousarray(column.codes, _CODE), done)
+
+
+def load_table(archive: zipfile.ZipFile, folder: str) -> Table:
+    try:
+        described = _load_description(archive, f"{folder}/table.json")
+        columns = tuple(_load_column(archive, folder, described, at) for at in range(len(described.columns)))
+    except msgspec.DecodeError as error:
+        raise _damaged("its description cannot be read") from error
+    except _ZIP_FAULTS as error:
+        raise _damaged("part of it cannot be unpacked") from error
+    return Table(columns, described.name, described.note)
+
+
+def _damaged(cause: str) -> InputError:
+    return InputError(f"The saved table is damaged: {cause}.")
+
+
+def _write(archive: zipfile.ZipFile, name: str, values: NDArray[Any], done: float) -> None:
+    raw = values.view(np.uint8).data
+    # A plain ZipInfo is stored as it is: measurements hardly shrink, and compressing them makes autosave slow.
+    with archive.open(zipfile.ZipInfo(name), "w") as member:
+        for start in range(0, len(raw), _CHUNK_BYTES):
+            breathe(done)
+            member.write(raw[start : start + _CHUNK_BYTES])
+
+
+def _entry(archive: zipfile.ZipFile, name: str) -> zipfile.ZipInfo:
+    try:
+        entry = archive.getinfo(name)
+    except KeyError:
+        raise _damaged("part of it is missing") from None
+    # zipfile unpacks the other methods with no bound on the result.
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise _damaged("it is compressed in an unexpected way")
+    return entry
+
+
+def _read(archive: zipfile.ZipFile, name: str, dtype: np.dtype[Any], length: int, done: float) -> NDArray[Any]:
+    entry = _entry(archive, name)
+    if entry.file_size != length * dtype.itemsize:
+        raise _damaged("a column has the wrong length")
+    values = np.empty(length, dtype)
+    raw = values.view(np.uint8).data
+    with archive.open(entry) as member:
+        for start in range(0, len(raw), _CHUNK_BYTES):
+            breathe(done)
+            # A chunk that is cut short raises ValueError here.
+            raw[start : start + _CHUNK_BYTES] = member.read(_CHUNK_BYTES)
+    return values
+
+
+def _load_description(archive: zipfile.ZipFile, name: str) -> _Description:
+    size = _entry(archive, name).file_size
+    if size > _MAX_DESCRIPTION_BYTES:
+        raise _damaged("its description is far too large")
+    described = msgspec.json.decode(_read(archive, name, np.dtype(np.uint8), size, 0).data, type=_Description)
+    check_size(described.rows, len(described.columns))
+    if len({column.name for column in described.columns}) != len(described.columns):
+        raise _damaged("two columns have the same name")
+    return described
+
+
+def _load_column(archive: zipfile.ZipFile, folder: str, table: _Description, position: int) -> Column:
+    column, done = table.columns[position], position / len(table.columns)
+    numbers = _read(archive, f"{folder}/{position}.numbers", _NUMBER, table.rows, done)
+    codes = None
+    if column.texts is not None:
+        codes = _read(archive, f"{folder}/{position}.codes", _CODE, table.rows, done)
+        if np.any((codes < NO_TEXT) | (codes >= len(column.texts))):
+            raise _damaged("a cell refers to text that is not there")
+        if len(set(column.texts)) != len(column.texts):
+            raise _damaged("a column lists the same text twice")
+    return Column(column.name, column.kind, numbers, codes, column.texts or (), column.doubt, column.is_row_label)
