@@ -47,6 +47,15 @@ class Piece:
     def of(cls, cells: Sequence[str], known: Floats | None = None) -> "Piece":
         return cls("\0" + "\0".join(cells) if len(cells) else "", known)
 
+    @classmethod
+    def of_mixed(cls, cells: Sequence[str | float]) -> "Piece":
+        try:
+            return cls.of(cells)  # type: ignore[arg-type]  # Quicker than looking at the type of every cell.
+        except TypeError:
+            texts = [cell if isinstance(cell, str) else "" for cell in cells]
+            known = np.array([np.nan if isinstance(cell, str) else cell for cell in cells])
+            return cls.of(texts if any(texts) else [], known)
+
     def __len__(self) -> int:
         return self.text.count("\0") if self.known is None else len(self.known)
 

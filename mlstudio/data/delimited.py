@@ -1,0 +1,127 @@
+"""Text to rows of cells."""
+
+import csv
+import re
+from collections.abc import Iterator
+from itertools import chain, repeat
+
+import numpy as np
+
+from mlstudio.data.columns import Piece
+from mlstudio.data.limits import check_shape
+from mlstudio.data.separators import GAPS, SPACES, find_separator, named_separator, split_lines
+from mlstudio.data.source import HEAD_ROWS, Rows
+from mlstudio.errors import InputError
+from mlstudio.pace import breathe
+
+BLOCK_CHARACTERS = 1 << 17
+LONGEST_LINE = 1 << 17
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_BLANK_OR_COMMENT = re.compile(r"\0\s*+(?:[\0#]|$)")
+
+
+class DelimitedText:
+    line_word = "line"
+
+    def __init__(self, text: str, separator: str | None = None, first_line: int = 1) -> None:
+        if "\0" in text:
+            raise InputError("This is not a text file. If it is one, name its encoding with --encoding.")
+        self.text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        self.trust_points = False  # Whether 1.234 may be read at once, with a decimal point.
+        self.trusted_points = False
+        self._position, self._line = 0, 1
+        if declared := _SEP_LINE.match(self.text):
+            separator, first_line = separator or declared[1], max(first_line, 2)
+        self._check_length()
+        while self._line < first_line and self._position < len(self.text):
+            self._take(1)
+            if self._line % 4096 == 0:
+                breathe()
+        self._start = self._position, self._line
+        self.separator = named_separator(separator or find_separator(self._take(0, HEAD_ROWS).split("\n")))
+
+    def _check_length(self) -> None:
+        """Refuse at once what is far too long. The exact count comes with the reading."""
+        lines = 0
+        for first in range(0, len(self.text), 1 << 22):
+            lines += self.text.count("\n", first, first + (1 << 22))
+            breathe()
+        if lines > 4_000_000 and '"' not in self.text and self.text.find("\n\n", 20_000) < 0:
+            check_shape(lines - 2 * HEAD_ROWS, 1)
+
+    def head(self) -> Rows:
+        self._position, self._line = self._start
+        return self._rows(self._line, self._block(0, HEAD_ROWS))
+
+    def rest(self, width: int) -> Iterator[Rows | list[Piece]]:
+        while self._position < len(self.text):
+            breathe(0.7 * self._position / len(self.text))
+            line = self._line
+            block = self._block(BLOCK_CHARACTERS, 32)
+            regular = self._position < len(self.text) and '"' not in block
+            yield (regular and self._columns(block, width)) or self._rows(line, block)
+
+    def _block(self, characters: int, lines: int) -> str:
+        """The next lines, with all the remaining ones if they are few, so that footnotes stay together."""
+        block = self._take(characters, lines)
+        return block + self._take(8192) if len(self.text) - self._position < 8192 else block
+
+    def _take(self, characters: int, lines: int = 0) -> str:
+        """Whole lines: at least so many characters, then so many lines."""
+        start = self._position
+        end = start + max(characters - 1, 0)
+        for _ in range(lines + bool(characters)):
+            stop = self.text.find("\n", end, end + LONGEST_LINE) + 1
+            if not stop and len(self.text) - end > LONGEST_LINE:
+                raise InputError(f"A line is longer than {LONGEST_LINE:,} characters: too many columns, or no table.")
+            end = stop or len(self.text)
+        self._position = end
+        self._line += self.text.count("\n", start, end)
+        return self.text[start:end]
+
+    def _columns(self, block: str, width: int) -> list[Piece] | None:
+        lines = block.split("\n")[:-1]
+        spaced = self.separator in (SPACES, GAPS)
+        if self.trust_points and not block.isspace():
+            try:
+                numbers = np.loadtxt(lines, delimiter=None if spaced else self.separator, comments=None, ndmin=2)
+            except ValueError:
+                pass
+            else:
+                if numbers.shape[1] == width and not np.isinf(numbers).any():
+                    self.trusted_points = True
+                    return [Piece(known=column.copy()) for column in numbers.T]
+        if spaced or set(map(str.count, lines, repeat(self.separator))) != {width - 1}:
+            return None
+        cells = block[:-1].replace("\n", self.separator).split(self.separator)
+        pieces = [Piece.of(cells[column::width]) for column in range(width)]
+        return None if _BLANK_OR_COMMENT.search(pieces[0].text) else pieces
+
+    def _rows(self, first_line: int, block: str) -> Rows:
+        lines = block.removesuffix("\n").split("\n")
+        rows: list[list[str]] = []
+        starts = [first_line]
+        try:
+            if self.separator in (SPACES, GAPS) or '"' not in block:
+                rows += split_lines(lines, self.separator)
+                return Rows(rows, range(first_line, first_line + len(rows)), self._position == len(self.text))
+            # A quote in a comment opens no field.
+            ended = [(line.replace('"', "") if line[:2] == "# " else line) + "\n" for line in lines]
+            reader = csv.reader(chain(ended, self._rest_of_field()), delimiter=self.separator, skipinitialspace=True)
+            for row in reader:
+                rows.append(row)
+                starts.append(first_line + reader.line_num)
+                if reader.line_num >= len(lines):
+                    break
+        except csv.Error:
+            raise InputError(
+                f"Line {first_line + len(rows) if len(starts) == 1 else starts[-1]} has a quotation mark that is "
+                "never closed, or a cell that is far too long. Mend that line, or check --separator."
+            ) from None
+        return Rows(rows, starts[:-1], self._position == len(self.text))
+
+    def _rest_of_field(self) -> Iterator[str]:
+        """A quoted field with line breaks may run on past the end of its block."""
+        while line := self._take(1):
+            yield line
+        raise csv.Error

@@ -1,0 +1,106 @@
+"""The clipboard's text as a table, or as a block of cells."""
+
+import re
+from dataclasses import replace
+
+from mlstudio.data.ambiguity import gather
+from mlstudio.data.assemble import assemble
+from mlstudio.data.columns import Draft, Piece
+from mlstudio.data.delimited import DelimitedText
+from mlstudio.data.layout import filled_width, is_value
+from mlstudio.data.limits import check_bytes, check_shape
+from mlstudio.data.literals import Named, columns_in_code, looks_like_code
+from mlstudio.data.numerals import format_number, is_number
+from mlstudio.data.read import ReadOptions, read_text
+from mlstudio.data.separators import SPACES, find_separator
+from mlstudio.data.source import Rows
+from mlstudio.data.table import Table
+from mlstudio.errors import InputError
+
+_FENCE = re.compile(r"^```.*\n?", re.MULTILINE)
+_MARKDOWN_RULE = re.compile(r"^ *(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *$", re.MULTILINE)
+_EMPHASIS = re.compile(r"^(\*\*|`)(?!\*)(.+)\1$")
+_ASK_FOR_OPTION = re.compile(r"Say which .*")
+
+
+def parse_pasted(text: str) -> Table:
+    """A block from a spreadsheet or a web page, a Markdown table, the text of a CSV file, or lists from code."""
+    text = _cleaned(text)
+    if not text.strip():
+        raise InputError("There is nothing to paste: the clipboard holds no text.")
+    table = _from_lists(columns_in_code(text)) if looks_like_code(text) else _from_block(text)
+    advice = "Retype such cells so that they can be read only one way, or open the data as a file to be asked."
+    columns = tuple(replace(c, doubt=_ASK_FOR_OPTION.sub(advice, c.doubt)) for c in table.columns)
+    return replace(table, columns=columns, name="Pasted data")
+
+
+def split_block(text: str) -> list[list[str]]:
+    """Rows of equal length, cells as typed. Nothing is set aside, and a blank line is a row of empty cells."""
+    text = _cleaned(text)
+    if not text:
+        return []
+    if looks_like_code(text):
+        columns = [values for _, values in columns_in_code(text)]
+        return [[c if isinstance(c, str) else format_number(c) for c in row] for row in zip(*columns, strict=True)]
+    text = _markdown_as_tabs(text) or text
+    source = DelimitedText(text, _block_separator(text))
+    blocks = [source.head(), *source.rest(0)]
+    rows = [row for block in blocks if isinstance(block, Rows) for row in block.rows]
+    width = max(map(len, rows), default=0) or 1
+    check_shape(len(rows), width)
+    return [[str(cell).strip() for cell in row] + [""] * (width - len(row)) for row in rows]
+
+
+def _cleaned(text: str) -> str:
+    check_bytes(len(text), "The pasted text")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removeprefix("\ufeff")
+    return _FENCE.sub("", text) if "```" in text else text
+
+
+def _block_separator(text: str) -> str:
+    """Spreadsheets copy with tabs, so without any, “1,5” or “New York” may well be a single cell."""
+    lines = [line for line in text[:20_000].split("\n")[:50] if line.strip()]
+    if "\t" in text or all(map(is_value, lines)):
+        return "\t"
+    separator = find_separator(lines)
+    words = [word for line in lines for word in line.split(None if separator.isspace() else separator)]
+    values = sum(map(is_value, words))
+    return separator if (2 * values > len(words) if separator == SPACES else values) else "\t"
+
+
+def _from_block(text: str) -> Table:
+    text = _markdown_as_tabs(text) or text
+    lines = [line for line in text[:20_000].split("\n")[:50] if line.strip()]
+    separator = "\t" if 2 * sum("\t" in line for line in lines) > len(lines) else None
+    if separator is None and len(lines) > 1 and all(map(is_number, lines)) and _is_one_column(lines):
+        separator = "\t"
+    return read_text(DelimitedText(text, separator), ReadOptions()).table
+
+
+def _is_one_column(lines: list[str]) -> bool:
+    """1,5 over 2 is a column with decimal commas; 1,5 over 2,7 is two columns, as in a file."""
+    return len({line.count(",") for line in lines}) > 1
+
+
+def _markdown_as_tabs(text: str) -> str:
+    """Empty unless the text holds a Markdown table."""
+    if not _MARKDOWN_RULE.search(text[:5000]) and not (text.lstrip().startswith("|") and text.rstrip().endswith("|")):
+        return ""
+    lines = [line.strip() for line in text.split("\n") if "|" in line and not _MARKDOWN_RULE.match(line[:5000])]
+    rows = [re.split(r"(?<!\\)\|", line.removeprefix("|").removesuffix("|")) for line in lines]
+    cells = [[_EMPHASIS.sub(r"\2", cell.strip()).replace("\\|", "|") for cell in row] for row in rows]
+    return "".join(
+        "\t".join('"' + c.replace('"', '""') + '"' for c in row) + "\n" for row in cells if filled_width(row)
+    )
+
+
+def _from_lists(columns: list[Named]) -> Table:
+    # A first row of words over numbers is a header, as in [["x", "y"], [1, 2]].
+    tops = [values[0] for _, values in columns]
+    are_words = all(isinstance(top, str) and top and not is_value(top) for top in tops)
+    if are_words and any(len(values) > 1 and isinstance(values[1], float) for _, values in columns):
+        columns = [(str(values[0]), values[1:]) for _, values in columns]
+    drafts = [Draft.of([Piece.of_mixed(values)]) for _, values in columns]
+    names = [name or None for name, _ in columns]
+    result = assemble(names, drafts, gather(drafts))
+    return Table(tuple(result.columns), note=result.note(["lists from code"], []))

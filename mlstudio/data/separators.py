@@ -1,0 +1,106 @@
+"""What separates the cells of a line."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from mlstudio.data.layout import is_value
+from mlstudio.data.numerals import is_number
+from mlstudio.errors import InputError
+
+SPACES, GAPS = " ", "  "
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", SPACES: "spaces", GAPS: "wide spaces"}
+
+_BY_NAME = {name.removesuffix("s"): sign for sign, name in SEPARATORS.items()} | {"\\t": "\t", "pipe": "|"}
+_QUOTED = r'"((?:[^"]|"")*+)"'
+_WORD = {
+    SPACES: re.compile(rf"{_QUOTED}|(\d[\d/.-]{{7,9}} \d\d?:\d\d[^ \t]*|[^ \t]+)"),
+    GAPS: re.compile(rf"{_QUOTED}|([^ \t]++(?: [^ \t]++)*+)"),
+}
+
+
+def named_separator(name: str) -> str:
+    """A separator as a user gives it: the character, or a word such as tab."""
+    sign = _BY_NAME.get(name.lower().removesuffix("s"), name)
+    if sign != GAPS and (len(sign) != 1 or sign in '"\r\n\0'):
+        raise InputError(f"“{name}” cannot be a separator. Give --separator one character, or tab or space.")
+    return sign
+
+
+def split_lines(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator not in _WORD:
+        return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    return _split_aligned(lines, _WORD[separator])
+
+
+def _split_aligned(lines: Iterable[str], word: re.Pattern[str]) -> Iterator[list[str]]:
+    above, width = "", 0
+    for line in lines:
+        line = line.rstrip("\n")
+        cells = [plain or quoted.replace('""', '"') for quoted, plain in word.findall(line)]
+        if 0 < len(cells) < width and ("  " in line or line[0] == " "):
+            cells = _place(cells, line, above, word)
+        elif cells and cells[0] != "#" and (len(cells) == width or any(map(is_number, cells[-2:]))):
+            above, width = line, len(cells)
+        yield cells
+
+
+def _place(cells: list[str], line: str, full_line: str, word: re.Pattern[str]) -> list[str]:
+    """A blank in aligned text must not move the cells after it to the left: put each under the one it lines up with."""
+    spans = [found.span() for found in word.finditer(full_line)]
+    placed, column = [""] * len(spans), 0
+    for cell, found in zip(cells, word.finditer(line), strict=True):
+        while column < len(spans) and spans[column][1] <= found.start():
+            column += 1
+        if column == len(spans) or spans[column][0] >= found.end():
+            return cells
+        placed[column] = cell
+        column += 1
+    return placed
+
+
+def find_separator(lines: list[str]) -> str:
+    lines = _typical(lines)
+    bare = [re.sub(_QUOTED, "", line) for line in lines]
+    with_digits = [line for line in bare if re.search(r"\d", line)] or bare
+    signs = [sign for sign in "\t;|," if 2 * sum(sign in line for line in with_digits) >= max(len(with_digits), 1)]
+    spaced = max(SPACES, GAPS, key=lambda spaces: _agreement(lines, spaces))
+    if not signs:
+        if 2 * _agreement(lines, spaced) > len(with_digits):
+            return spaced
+        signs = [sign for sign in "\t;|," if any(sign in line for line in bare)] or [","]
+    sign = signs[0]
+    if len(signs) > 1:
+        import clevercsv  # Slow to import, and most files hold only one of the signs.
+
+        dialect = clevercsv.Detector().detect("\n".join(lines), delimiters=signs)
+        sign = dialect.delimiter if dialect and dialect.delimiter else sign
+    if sign == "," and len(lines) > 1 and "," not in lines[0] and all(map(is_number, lines[1:])):
+        return ";"  # One name over one column of decimal commas.
+    return spaced if _spaces_do_better(lines, spaced, sign) else sign
+
+
+def _typical(lines: list[str]) -> list[str]:
+    """Some lines from below any titles and comments."""
+    lines = [line for line in lines if line.strip()]
+    lines = ([line for line in lines if not line.startswith(("#", "```"))] or lines)[:120][-40:]
+    while len(lines) > 2 and sum(map(len, lines)) > 30_000:
+        del lines[0]
+    return [line[:30_000] for line in lines]
+
+
+def _agreement(lines: list[str], separator: str) -> int:
+    """How many lines split into the same number of cells."""
+    widths = Counter(len(row) for row in split_lines(lines, separator) if len(row) > 1)
+    return max(widths.values(), default=0)
+
+
+def _spaces_do_better(lines: list[str], spaces: str, sign: str) -> bool:
+    """In aligned text a comma is a decimal mark, and a tab just more space."""
+    if 2 * _agreement(lines, spaces) <= len(lines):
+        return False
+    words, cells = ([cell for row in split_lines(lines, way) for cell in row] for way in (spaces, sign))
+    by_spaces, by_sign = (sum(sum(map(str.isdigit, c)) for c in way if is_value(c)) for way in (words, cells))
+    stray = sum(not is_value(word) and (sign == "\t" or sign in word) for word in words)
+    return by_spaces > by_sign and ((sign == "\t" and not by_sign) or 2 * stray < len(lines))
