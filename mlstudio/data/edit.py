@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 
 from mlstudio.data.cells import format_cell, parse_cell, parse_column
 from mlstudio.data.dates import is_date
+from mlstudio.data.limits import check_shape
 from mlstudio.data.numerals import is_number
 from mlstudio.data.table import NO_TEXT, Column, Kind, Table
 from mlstudio.errors import InputError
 from mlstudio.pace import blocks
 
-MAX_ROWS = 5_000_000
-MAX_CELLS = 150_000_000  # More than the largest file that can be opened holds.
 _SAMPLE = 200  # Cells that are enough to tell what a column holds.
 
 Value = float | str
@@ -41,13 +40,6 @@ def blank_table() -> Table:
 
 def is_blank(table: Table) -> bool:
     return not any(_filled(column).any() for column in table.columns)
-
-
-def check_size(rows: int, columns: int) -> None:
-    if rows > MAX_ROWS:
-        raise InputError(f"A table can have at most {MAX_ROWS:,} rows, and this one would have {rows:,}.")
-    if rows * columns > MAX_CELLS:
-        raise InputError(f"A table can have at most {MAX_CELLS:,} cells, and this one would have {rows * columns:,}.")
 
 
 def cell_text(column: Column, row: int) -> str:
@@ -102,7 +94,7 @@ def clear_cells(table: Table, areas: Iterable[tuple[range, range]]) -> Table:
 
 
 def insert_rows(table: Table, at: int, count: int) -> Table:
-    check_size(table.rows + count, len(table.columns))
+    check_shape(table.rows + count, len(table.columns))
 
     def opened(column: Column) -> Column:
         numbers, codes = column.numbers, column.codes
@@ -126,7 +118,7 @@ def delete_rows(table: Table, rows: Indices) -> Table:
 
 
 def insert_column(table: Table, at: int) -> Table:
-    check_size(table.rows, len(table.columns) + 1)
+    check_shape(table.rows, len(table.columns) + 1)
     (added,) = _new_columns(table, 1)
     return replace(table, columns=(*table.columns[:at], added, *table.columns[at:]))
 
@@ -158,7 +150,7 @@ def _new_columns(table: Table, wanted: int) -> list[Column]:
 
 
 def _grown(table: Table, rows: int, columns: int) -> Table:
-    check_size(max(rows, table.rows), max(columns, len(table.columns)))
+    check_shape(max(rows, table.rows), max(columns, len(table.columns)))
     if columns > len(table.columns):
         table = replace(table, columns=(*table.columns, *_new_columns(table, columns - len(table.columns))))
     return insert_rows(table, table.rows, rows - table.rows) if rows > table.rows else table

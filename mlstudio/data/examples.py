@@ -42,7 +42,7 @@ def _shipped(file_name: str) -> Callable[[], Columns]:
 
 def _numbers(name: str, values: ArrayLike, digits: int = 0) -> Column:
     # Adding zero turns −0 into 0.
-    return Column(name, "number", np.round(np.asarray(values, dtype=np.float64), digits) + 0.0)
+    return Column(name, "number", (np.round(np.asarray(values), digits) + 0.0).astype(np.float64))
 
 
 def _labels(name: str, is_first: NDArray[np.bool_], first: str, second: str) -> Column:

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstudio.data.edit import check_size
+from mlstudio.data.limits import check_shape
 from mlstudio.data.table import NO_TEXT, Column, Kind, Table
 from mlstudio.errors import InputError
 from mlstudio.pace import breathe
@@ -36,7 +36,7 @@ class _Description(msgspec.Struct):
 
 
 def write_table(table: Table, archive: zipfile.ZipFile, folder: str) -> None:
-    check_size(table.rows, len(table.columns))
+    check_shape(table.rows, len(table.columns))
     columns = [
         _ColumnDescription(c.name, c.kind, None if c.codes is None else c.texts, c.doubt, c.is_row_label)
         for c in table.columns
@@ -108,7 +108,7 @@ def _load_description(archive: zipfile.ZipFile, name: str) -> _Description:
     if size > _MAX_DESCRIPTION_BYTES:
         raise _damaged("its description is far too large")
     described = msgspec.json.decode(_read(archive, name, np.dtype(np.uint8), size, 0).data, type=_Description)
-    check_size(described.rows, len(described.columns))
+    check_shape(described.rows, len(described.columns))
     if len({column.name for column in described.columns}) != len(described.columns):
         raise _damaged("two columns have the same name")
     return described

@@ -88,9 +88,9 @@ def test_names_stay_distinct():
 
 def test_the_row_limit_holds():
     table = make(x="1")
-    with pytest.raises(InputError, match="5,000,000 rows"):
+    with pytest.raises(InputError, match="5 million"):
         edit.insert_rows(table, 0, 5_000_000)
-    with pytest.raises(InputError, match="5,000,000 rows"):
+    with pytest.raises(InputError, match="5 million"):
         edit.set_cells(table, 5_000_000, 0, [["1"]])
 
 

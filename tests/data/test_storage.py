@@ -76,7 +76,7 @@ def test_a_table_comes_back_bit_for_bit(table):
         ("table.json", lambda text: text.replace(b'"oops"', b'"1,234"'), "same text"),
         ("table.json", lambda text: text.replace(b'"date"', b'"code"'), "description"),
         ("table.json", lambda text: b'{"other":' + b"[" * 100_000, "damaged"),
-        ("table.json", with_rows(10**15), "at most"),
+        ("table.json", with_rows(10**15), "too many rows"),
         ("table.json", with_rows(-3), "wrong length"),
     ],
 )

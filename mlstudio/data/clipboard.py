@@ -1,0 +1,64 @@
+"""Cells on their way to and from the clipboard."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstudio.data.edit import Edit, column_texts, delete_rows, is_blank, set_cells
+from mlstudio.data.table import Table
+from mlstudio.pace import blocks
+
+_FORMULA = re.compile(r"\s*[=+@-]")
+_PLAIN_NUMBER = re.compile(r"[-+]?[0-9.]+(e[-+]?[0-9]+)?")
+_ONE_VALUE = re.compile(r"\s*([^\s,;\[]*|-?\d+,\d+)\s*")
+
+
+@dataclass(frozen=True)
+class Copied:
+    text: str  # For other programs.
+    cells: Table  # For pasting back, free of the apostrophes that `text` may have gained.
+    with_names: bool
+
+
+def inert(text: str) -> str:
+    """A spreadsheet would run text that starts like a formula, unless an apostrophe comes first."""
+    return f"'{text}" if _FORMULA.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
+
+
+def copy_cells(table: Table, rows: NDArray[np.intp], positions: list[int], with_names: bool) -> Copied:
+    others = np.ones(table.rows, dtype=bool)
+    others[rows] = False
+    chosen = Table(tuple(table.columns[position] for position in positions))
+    cells = delete_rows(chosen, np.flatnonzero(others)) if others.any() else chosen
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\r\n")
+    if with_names:
+        writer.writerow(map(inert, cells.names))
+    for part in blocks(len(rows), len(positions), cells=2048):
+        writer.writerows(zip(*(map(inert, column_texts(column, rows[part])) for column in chosen.columns), strict=True))
+    return Copied(text.getvalue(), cells, with_names)
+
+
+def paste_text(table: Table, row: int, column: int, text: str, copied: Copied | None = None) -> Edit:
+    """Paste at a cell. Into an empty table, anything more than one value becomes the whole table."""
+    from mlstudio.data.paste import parse_pasted, split_block
+
+    # Some systems change the line ends.
+    if copied and text.replace("\r", "") == copied.text.replace("\r", ""):
+        if copied.with_names and is_blank(table):
+            return Edit(replace(table, columns=copied.cells.columns), "Paste", is_new=True)
+        return Edit(set_cells(table, row, column, _lines(copied.cells)), "Paste")
+    if is_blank(table) and not _ONE_VALUE.fullmatch(text):
+        return Edit(parse_pasted(text), "Paste", is_new=True)
+    return Edit(set_cells(table, row, column, split_block(text) if text else []), "Paste")
+
+
+def _lines(table: Table) -> list[tuple[str, ...]]:
+    rows, lines = np.arange(table.rows), list[tuple[str, ...]]()
+    for part in blocks(table.rows, len(table.columns), cells=2048):
+        lines += zip(*(column_texts(column, rows[part]) for column in table.columns), strict=True)
+    return lines

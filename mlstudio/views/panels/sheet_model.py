@@ -1,0 +1,171 @@
+"""A table as Qt's views want it, with one spare row at the bottom to type into."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QStyle, QWidget
+
+from mlstudio.data.edit import blank_table, cell_text, is_ambiguous
+from mlstudio.data.table import NO_TEXT, Column, Table
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+_ROOT = QModelIndex()
+_FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_LONGEST_SHOWN = 200
+_SKIPPED = "This row is skipped, because a chosen column has no usable value in it."
+_HELD_OUT = "This row is held out for testing: the model is not trained on it."
+_RETYPE = {"number": "Type it like 1234 or 1.234.", "date": "Type it year first, like 2020-04-03."}
+_HOLDS = {"number": "numbers", "date": "dates", "text": "text"}
+
+
+def _contains(sorted_rows: NDArray[np.intp], row: int) -> bool:
+    at = sorted_rows.searchsorted(row)
+    return bool(at < len(sorted_rows) and sorted_rows[at] == row)
+
+
+def _is_unusable(column: Column, row: int) -> bool:
+    return column.kind != "text" and column.codes is not None and column.codes[row] != NO_TEXT
+
+
+def _tooltip(text: str) -> str:
+    return f"<p>{html.escape(text)}</p>" if text else ""
+
+
+class SheetModel(QAbstractTableModel):
+    typed = Signal(int, int, str)  # Row, column, text. The table itself changes only through `set_table`.
+
+    def __init__(self, view: QWidget) -> None:
+        super().__init__(view)
+        self._view = view
+        self._warning = view.style().standardIcon(QStyle.StandardPixmap.SP_MessageBoxWarning)
+        self.table = blank_table()
+        self._rows, self._columns = 1, len(self.table.columns)
+        self._roles: dict[str, str] = {}
+        self._skipped = self.held_out = np.empty(0, dtype=np.intp)
+
+    def set_table(self, table: Table) -> None:
+        """Grows or shrinks at the far edges: a reset would lose the scroll, the selection and an open editor."""
+        rows, columns = table.rows + 1, len(table.columns)
+        if rows < self._rows:
+            self.beginRemoveRows(_ROOT, rows, self._rows - 1)
+            self._rows = rows
+            self.endRemoveRows()
+        if columns < self._columns:
+            self.beginRemoveColumns(_ROOT, columns, self._columns - 1)
+            self._columns = columns
+            self.endRemoveColumns()
+        self.table = table
+        if rows > self._rows:
+            self.beginInsertRows(_ROOT, self._rows, rows - 1)
+            self._rows = rows
+            self.endInsertRows()
+        if columns > self._columns:
+            self.beginInsertColumns(_ROOT, self._columns, columns - 1)
+            self._columns = columns
+            self.endInsertColumns()
+        self._announce()
+
+    def set_roles(
+        self, features: Sequence[str], target: str, skipped: NDArray[np.intp], held_out: NDArray[np.intp]
+    ) -> None:
+        self._roles = dict.fromkeys(features, "input") | {target: "target"}
+        self._skipped, self.held_out = skipped, held_out
+        self._announce()
+
+    def _announce(self) -> None:
+        self.dataChanged.emit(self.index(0, 0), self.index(self._rows - 1, self._columns - 1))
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self._columns - 1)
+        self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self._rows - 1)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self._rows
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self._columns
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _FLAGS
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        self.typed.emit(index.row(), index.column(), str(value))
+        return True
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
+        row, column = index.row(), self.table.columns[index.column()]
+        if row >= len(column):
+            return "" if role in (Role.DisplayRole, Role.EditRole) else None
+        match role:
+            case Role.DisplayRole:
+                return cell_text(column, row)[:_LONGEST_SHOWN].replace("\n", " ")
+            case Role.EditRole:
+                return cell_text(column, row)
+            case Role.TextAlignmentRole:
+                return _LEFT if column.kind == "text" else _RIGHT
+            case Role.ForegroundRole if _contains(self._skipped, row):
+                return self._view.palette().brush(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
+            case Role.DecorationRole if _is_unusable(column, row):
+                return self._warning
+            case Role.ToolTipRole:
+                return _tooltip(self._remark(column, row))
+            case Role.AccessibleDescriptionRole:
+                return self._remark(column, row)
+        return None
+
+    def _remark(self, column: Column, row: int) -> str:
+        if not _is_unusable(column, row):
+            return self._row_remark(row)
+        text = cell_text(column, row)[:_LONGEST_SHOWN]
+        if is_ambiguous(text, column.kind):
+            return f"“{text}” can be read in two ways, so it cannot be used. {_RETYPE[column.kind]}"
+        return f"“{text}” is not a {column.kind}, so it cannot be used."
+
+    def _row_remark(self, row: int) -> str:
+        if row >= self.table.rows:
+            return "Type here to add a row."
+        return _SKIPPED if _contains(self._skipped, row) else _HELD_OUT if _contains(self.held_out, row) else ""
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return self._row_header(section, role)
+        return self._column_header(self.table.columns[section], role) if 0 <= section < self._columns else None
+
+    def _row_header(self, row: int, role: int) -> Any:
+        match role:
+            case Role.DisplayRole if row >= self.table.rows:
+                return "+"
+            case Role.DisplayRole:
+                return f"test  {row + 1}" if _contains(self.held_out, row) else str(row + 1)
+            case Role.TextAlignmentRole:
+                return _RIGHT
+            case Role.ToolTipRole:
+                return _tooltip(self._row_remark(row))
+        return None
+
+    def _column_header(self, column: Column, role: int) -> Any:
+        use = self._roles.get(column.name)
+        name = column.name[:_LONGEST_SHOWN].replace("\n", " ")
+        match role:
+            case Role.DisplayRole:
+                return f"{name}  ·  {use}" if use else name
+            case Role.TextAlignmentRole:
+                return _LEFT if column.kind == "text" else _RIGHT
+            case Role.FontRole:
+                font = self._view.font()
+                font.setBold(bool(use))
+                return font
+            case Role.DecorationRole if column.doubt:
+                return self._warning
+            case Role.ToolTipRole:
+                return _tooltip(column.doubt or f"“{name}” holds {_HOLDS[column.kind]}. Double-click to rename it.")
+        return None
