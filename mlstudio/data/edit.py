@@ -14,7 +14,7 @@ from mlstudio.data.limits import check_shape
 from mlstudio.data.numerals import is_number
 from mlstudio.data.table import NO_TEXT, Column, Kind, Table
 from mlstudio.errors import InputError
-from mlstudio.pace import blocks
+from mlstudio.pace import blocks, breathe
 
 _SAMPLE = 200  # Cells that are enough to tell what a column holds.
 
@@ -97,6 +97,7 @@ def insert_rows(table: Table, at: int, count: int) -> Table:
     check_shape(table.rows + count, len(table.columns))
 
     def opened(column: Column) -> Column:
+        breathe()
         numbers, codes = column.numbers, column.codes
         if codes is not None:
             codes = np.concatenate([codes[:at], np.full(count, NO_TEXT, dtype=np.int32), codes[at:]])
@@ -210,6 +211,7 @@ def _without_unused_texts(column: Column) -> Column:
 
 def _settled(column: Column) -> Column:
     """A column keeps its kind until most of its cells are of another."""
+    breathe()
     column = _without_unused_texts(column)
     filled = np.flatnonzero(_filled(column))
     if not len(filled):

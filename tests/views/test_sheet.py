@@ -3,7 +3,7 @@ from collections import defaultdict
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
-from PySide6.QtGui import QContextMenuEvent, QKeySequence, QPalette, QShortcut, QTextDocumentFragment
+from PySide6.QtGui import QContextMenuEvent, QKeySequence, QShortcut, QTextDocumentFragment
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QProgressDialog, QToolButton, QVBoxLayout, QWidget
 
@@ -211,7 +211,7 @@ def test_marks_for_roles_and_unusable_cells(host):
     model = host.grid.model()
     assert [model.headerData(at, Qt.Orientation.Horizontal).split()[-1] for at in (0, 1)] == ["input", "target"]
     assert ["test" in model.headerData(row, Qt.Orientation.Vertical) for row in range(3)] == [False, False, True]
-    grey = host.palette().brush(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
+    grey = host.palette().placeholderText()
     assert [model.index(row, 1).data(Role.ForegroundRole) for row in range(3)] == [None, grey, None]
     assert [model.index(row, 0).data(Role.DecorationRole) is not None for row in range(3)] == [False, True, False]
     tooltip = QTextDocumentFragment.fromHtml(model.index(1, 0).data(Role.ToolTipRole)).toPlainText()
@@ -266,3 +266,10 @@ def test_a_long_cut_can_be_cancelled(host, monkeypatch):
     QTimer.singleShot(0, lambda: host.findChild(QProgressDialog).cancel())
     host.sheet.cut()
     assert (QApplication.clipboard().text(), host.heard["edited"]) == ("before", [])
+
+
+def test_a_slow_cell_is_still_entered_once(host, monkeypatch, qtlog):
+    monkeypatch.setattr(sheet_module, "_PATIENCE", 0)
+    type_keys("5\n")
+    assert (host.shown, len(host.heard["edited"]), host.grid.currentIndex().row()) == ([["5", ""]], 1, 1)
+    assert not [record for record in qtlog.records if "Editor" in record.message]

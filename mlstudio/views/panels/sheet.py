@@ -7,7 +7,7 @@ from time import monotonic
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QEventLoop, QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
@@ -30,7 +30,8 @@ from mlstudio.views.panels.sheet_grid import PLAYBACK_KEYS, Grid
 
 Standard = QKeySequence.StandardKey
 
-_PATIENCE = 0.08  # Seconds that the window may stand still before a progress dialog takes over.
+_STILL_FOR = 0.05  # Seconds of work before the window is kept drawing,
+_PATIENCE = 0.5  # and before a progress dialog appears.
 
 
 class Sheet(QWidget):
@@ -184,16 +185,18 @@ class Sheet(QWidget):
 
         def keep_alive(_done: float | None) -> None:
             nonlocal dialog
-            if monotonic() - began < _PATIENCE:
-                return
-            if dialog is None:
+            waited = monotonic() - began
+            if dialog is None and waited >= _PATIENCE:
                 dialog = QProgressDialog("Working on the table…", "Cancel", 0, 0, self)
                 dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
                 dialog.show()
-            # Slots that run meanwhile are no part of this work.
-            Context().run(QApplication.processEvents)
-            if dialog.wasCanceled():
-                raise pace.Cancelled
+            # Slots run in a fresh context, as they are no part of this work. Until there is a dialog, keys wait.
+            if dialog is not None:
+                Context().run(lambda: QApplication.processEvents())
+                if dialog.wasCanceled():
+                    raise pace.Cancelled
+            elif waited >= _STILL_FOR:
+                Context().run(lambda: QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents))
 
         token = pace.listener.set(keep_alive)
         try:

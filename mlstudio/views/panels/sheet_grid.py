@@ -111,7 +111,7 @@ class Grid(QTableView):
         for at, heading in enumerate(headings):
             # A width that the user has dragged stays until the heading changes.
             if self._headings[at : at + 1] != [heading]:
-                columns.resizeSection(at, max(least, min(columns.sectionSizeHint(at) + 12, _WIDEST_COLUMN)))
+                columns.resizeSection(at, max(least, min(columns.sectionSizeHint(at) + 2, _WIDEST_COLUMN)))
         self._headings = headings
 
     def changeEvent(self, event: QEvent) -> None:
@@ -164,7 +164,9 @@ class Grid(QTableView):
         if editor := self.indexWidget(self.currentIndex()):
             if keep:
                 self.commitData(editor)
-            self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
+            # A progress dialog, by taking the focus, may have closed it already.
+            if self.indexWidget(self.currentIndex()) is editor:
+                self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
         self._finish_renaming(keep=keep)
 
     def start_renaming(self, position: int) -> None:

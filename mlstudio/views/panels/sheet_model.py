@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QStyle, QWidget
 
 from mlstudio.data.edit import blank_table, cell_text, is_ambiguous
@@ -113,7 +112,7 @@ class SheetModel(QAbstractTableModel):
             case Role.TextAlignmentRole:
                 return _LEFT if column.kind == "text" else _RIGHT
             case Role.ForegroundRole if _contains(self._skipped, row):
-                return self._view.palette().brush(QPalette.ColorGroup.Disabled, QPalette.ColorRole.Text)
+                return self._view.palette().placeholderText()
             case Role.DecorationRole if _is_unusable(column, row):
                 return self._warning
             case Role.ToolTipRole:
@@ -143,9 +142,9 @@ class SheetModel(QAbstractTableModel):
     def _row_header(self, row: int, role: int) -> Any:
         match role:
             case Role.DisplayRole if row >= self.table.rows:
-                return "+"
+                return "+ "
             case Role.DisplayRole:
-                return f"test  {row + 1}" if _contains(self.held_out, row) else str(row + 1)
+                return f"test  {row + 1} " if _contains(self.held_out, row) else f"{row + 1} "
             case Role.TextAlignmentRole:
                 return _RIGHT
             case Role.ToolTipRole:
@@ -157,7 +156,7 @@ class SheetModel(QAbstractTableModel):
         name = column.name[:_LONGEST_SHOWN].replace("\n", " ")
         match role:
             case Role.DisplayRole:
-                return f"{name}  ·  {use}" if use else name
+                return f" {name} · {use} " if use else f" {name} "
             case Role.TextAlignmentRole:
                 return _LEFT if column.kind == "text" else _RIGHT
             case Role.FontRole:
