@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from mlstudio.data.columns import Piece
 from mlstudio.data.layout import end_of_data, filled_width, find_layout, is_comment, second_table
-from mlstudio.data.limits import check_shape
+from mlstudio.data.limits import MAX_COLUMNS, check_shape
 from mlstudio.data.numerals import format_number, is_number
 from mlstudio.data.source import Row, Rows, Source
 from mlstudio.errors import InputError
@@ -16,7 +16,7 @@ class Body:
         head = source.head()
         self._word = source.line_word
         check_shape(0, max(map(filled_width, head.rows), default=0))
-        texts = _as_text(head.rows)
+        texts = _as_text([row[:MAX_COLUMNS] for row in head.rows])
         self._layout = layout = find_layout(texts, has_header)
         self.header_line = 0 if layout.header is None else head.lines[layout.header]
         self.set_aside: list[str] = []
@@ -26,7 +26,7 @@ class Body:
         above = range(layout.first if layout.header is None else layout.header)
         self._note("title", [head.lines[index] for index in above if filled_width(texts[index])])
         self._note("units", [] if layout.units is None else [head.lines[layout.units]])
-        self.names = self._align_names(texts[layout.first :])
+        self.names = self._align_names(texts[layout.first :], source.is_spaced)
         self.width = max(layout.shape.width, len(self.names or ()))
         check_shape(0, self.width)
         self.pieces: list[list[Piece]] = [[] for _ in range(self.width)]
@@ -38,11 +38,16 @@ class Body:
                 self._add(block)
         self._note("the values in rows with too many cells", self._too_long)
 
-    def _align_names(self, data: list[list[str]]) -> list[str] | None:
+    def _align_names(self, data: list[list[str]], is_spaced: bool) -> list[str] | None:
         if self._layout.header is None:
             return None
         names, shape = [name.strip() for name in self._layout.names], self._layout.shape
         full = [row for row in data if filled_width(row) == shape.width]
+        mismatch = (
+            f"The header on {self._word} {self.header_line} has {len(names)} names, but the rows have {shape.width}"
+        )
+        if is_spaced and len(names) > max((len(row) for row in data if any(map(is_number, row))), default=len(names)):
+            raise InputError(f"{mismatch} cells. Put names with spaces in quotation marks, or check --header-row.")
         if len(names) >= shape.width or 2 * len(full) <= sum(len(row) == shape.width for row in data):
             return names + [""] * (shape.width - len(names))
         labels = [row[0].strip() for row in full]
@@ -50,8 +55,7 @@ class Body:
         if len(names) == shape.width - 1 and are_labels:
             return ["", *names]  # R leaves out the name of its row names.
         raise InputError(
-            f"The header on {self._word} {self.header_line} has {len(names)} names, but the rows have {shape.width} "
-            "cells. If the numbers hold commas they need quotation marks; otherwise check --separator and --header-row."
+            f"{mismatch} cells. Put numbers with commas in quotation marks, or check --separator and --header-row."
         )
 
     def _add_rows(self, block: Rows, is_head: bool = False) -> None:
@@ -62,6 +66,7 @@ class Body:
             rows = rows[:end]
         if end is not None or block.is_last:
             self._has_ended = True
+            rows = rows[: next((end for end in range(len(rows), 0, -1) if filled_width(rows[end - 1])), 0)]
             start = max(len(rows) - 100, 0)
             end = start + end_of_data(_as_text(rows[start:]), self._layout.shape)
             below = [index for index in range(end, len(rows)) if filled_width(rows[index])]

@@ -17,7 +17,6 @@ from mlstudio.pace import breathe
 BLOCK_CHARACTERS = 1 << 17
 LONGEST_LINE = 1 << 17
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
-_BLANK_OR_COMMENT = re.compile(r"\0\s*+(?:[\0#]|$)")
 
 
 class DelimitedText:
@@ -25,7 +24,7 @@ class DelimitedText:
 
     def __init__(self, text: str, separator: str | None = None, first_line: int = 1) -> None:
         if "\0" in text:
-            raise InputError("This is not a text file. If it is one, name its encoding with --encoding.")
+            raise InputError("This is not a text file. If it is one, check --encoding.")
         self.text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
         self.trust_points = False  # Whether 1.234 may be read at once, with a decimal point.
         self.trusted_points = False
@@ -39,6 +38,7 @@ class DelimitedText:
                 breathe()
         self._start = self._position, self._line
         self.separator = named_separator(separator or find_separator(self._take(0, HEAD_ROWS).split("\n")))
+        self.is_spaced = self.separator in (SPACES, GAPS)
 
     def _check_length(self) -> None:
         """Refuse at once what is far too long. The exact count comes with the reading."""
@@ -58,8 +58,8 @@ class DelimitedText:
             breathe(0.7 * self._position / len(self.text))
             line = self._line
             block = self._block(BLOCK_CHARACTERS, 32)
-            regular = self._position < len(self.text) and '"' not in block
-            yield (regular and self._columns(block, width)) or self._rows(line, block)
+            is_last = self._position == len(self.text)
+            yield (None if is_last else self._columns(block, width)) or self._rows(line, block)
 
     def _block(self, characters: int, lines: int) -> str:
         """The next lines, with all the remaining ones if they are few, so that footnotes stay together."""
@@ -67,7 +67,7 @@ class DelimitedText:
         return block + self._take(8192) if len(self.text) - self._position < 8192 else block
 
     def _take(self, characters: int, lines: int = 0) -> str:
-        """Whole lines: at least so many characters, then so many lines."""
+        """Whole lines: at least so many characters, then so many lines unless they are very long."""
         start = self._position
         end = start + max(characters - 1, 0)
         for _ in range(lines + bool(characters)):
@@ -75,34 +75,52 @@ class DelimitedText:
             if not stop and len(self.text) - end > LONGEST_LINE:
                 raise InputError(f"A line is longer than {LONGEST_LINE:,} characters: too many columns, or no table.")
             end = stop or len(self.text)
+            if end - start > 8 * LONGEST_LINE:
+                break
         self._position = end
         self._line += self.text.count("\n", start, end)
         return self.text[start:end]
 
     def _columns(self, block: str, width: int) -> list[Piece] | None:
+        """The quick ways, for a block in which every line is a full row."""
         lines = block.split("\n")[:-1]
-        spaced = self.separator in (SPACES, GAPS)
-        if self.trust_points and not block.isspace():
-            try:
-                numbers = np.loadtxt(lines, delimiter=None if spaced else self.separator, comments=None, ndmin=2)
-            except ValueError:
-                pass
-            else:
-                if numbers.shape[1] == width and not np.isinf(numbers).any():
-                    self.trusted_points = True
-                    return [Piece(known=column.copy()) for column in numbers.T]
-        if spaced or set(map(str.count, lines, repeat(self.separator))) != {width - 1}:
+        if self.trust_points and not block.isspace() and (numbers := self._numbers(lines, width)):
+            self.trusted_points = True
+            return numbers
+        if re.search(rf'\n[ \t"{re.escape(self.separator)}]*+(?:\n|[#%/`](?!N))', "\n" + block):
+            return None  # A blank row, or perhaps a comment.
+        if '"' not in block and not self.is_spaced:
+            if set(map(str.count, lines, repeat(self.separator))) != {width - 1}:
+                return None
+            cells = self.separator.join(lines).split(self.separator)
+            return [Piece.of(cells[column::width]) for column in range(width)]
+        if self.separator == SPACES and not any(sign in block for sign in '":\u00a0\u202f\u2009'):
+            rows = list(map(str.split, lines))
+        elif self.is_spaced:
             return None
-        cells = block[:-1].replace("\n", self.separator).split(self.separator)
-        pieces = [Piece.of(cells[column::width]) for column in range(width)]
-        return None if _BLANK_OR_COMMENT.search(pieces[0].text) else pieces
+        else:
+            try:
+                rows = list(csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True))
+            except csv.Error:
+                return None
+        is_regular = len(rows) == len(lines) and set(map(len, rows)) == {width}
+        return [Piece.of(cells) for cells in zip(*rows, strict=True)] if is_regular else None
+
+    def _numbers(self, lines: list[str], width: int) -> list[Piece] | None:
+        delimiter = None if self.is_spaced else self.separator
+        try:
+            numbers = np.loadtxt(lines, delimiter=delimiter, comments=None, ndmin=2)
+        except ValueError:
+            return None
+        is_regular = numbers.shape[1] == width and not np.isinf(numbers).any()
+        return [Piece(known=column.copy()) for column in numbers.T] if is_regular else None
 
     def _rows(self, first_line: int, block: str) -> Rows:
         lines = block.removesuffix("\n").split("\n")
         rows: list[list[str]] = []
         starts = [first_line]
         try:
-            if self.separator in (SPACES, GAPS) or '"' not in block:
+            if self.is_spaced or '"' not in block:
                 rows += split_lines(lines, self.separator)
                 return Rows(rows, range(first_line, first_line + len(rows)), self._position == len(self.text))
             # A quote in a comment opens no field.

@@ -16,8 +16,8 @@ _UNIT = re.compile(
     r"[(\[].*[)\]]|in .+|units?|%|[$€£¥]|°.?|.{1,5}/.{1,5}|[kMcmµμn]?(?:m[23²³]?|g|s|[lL]|N|J|Wh?|V|A|Pa|Hz|Ω|mol)"
     r"|K|h|hPa|min|secs?|deg ?[CF]?|rad|bar|ppm|rpm|mph|mpg|ft|in|lbs?|sq ?ft|kcal|dB|EUR|USD|GBP|yr|years|days|hours"
 )
-_NUMBER_WITH_WORDS = re.compile(r"(?:[<>~≈≤≥]|about|approx\.?|ca?\.) ?-?\d.*|-?\d[\d.,]* ?\D+")
-_RULE = re.compile(r"[-=_+:| ]*(?:---|===|___)[-=_+:| ]*")
+_NUMBER_WITH_WORDS = re.compile(r"(?:[<>~≈≤≥]|about|approx\.?|ca?\.) ?-?\d.*|-?\d[\d.,]*+ ?\D+")
+_RULE = re.compile(r"(?=.*(?:---|===|___))[-=_+:| ]*")
 
 
 def is_value(cell: str) -> bool:
@@ -50,12 +50,12 @@ class Shape:
         rows = [row for row in rows if filled_width(row) and not is_comment(row)]
         rows = [row for row in rows if any(map(is_value, row))] or rows
         rows = rows[-max(min(60, 6000 // max(map(len, rows), default=1)), 8) :]
-        width = _commonest([len(row) for row in rows])
+        width = commonest([len(row) for row in rows])
         rows = [row for row in rows if len(row) == width]
         columns = [[cell for cell in cells if not is_missing(cell)] for cells in zip(*rows, strict=True)]
         return cls(
             width,
-            _commonest([sum(bool(cell.strip()) for cell in row) for row in rows]),
+            commonest([sum(bool(cell.strip()) for cell in row) for row in rows]),
             [place for place, cells in enumerate(columns) if cells and 2 * sum(map(is_value, cells)) >= len(cells)],
         )
 
@@ -143,7 +143,11 @@ def _find_header(rows: Sequence[Cells], roles: list[str], shape: Shape) -> int |
     if start + 1 < len(rows) and _numbers_are_names(rows[start], rows[start + 1 : start + 20], shape):
         return start
     mixed = [index for index in range(start) if roles[index] == "mixed" and shape.is_wide(rows[index])]
-    return mixed[-1] if mixed else None
+    if mixed:
+        return mixed[-1]
+    above = rows[start - 1] if start else []
+    has_too_few_names = len(above) > 1 and all(cell.strip() for cell in above) and not is_comment(above)
+    return start - 1 if has_too_few_names and roles[start - 1] == "other" and shape.count(above)[1] > 1 else None
 
 
 def _start_of_data(rows: Sequence[Cells], roles: list[str]) -> int:
@@ -179,6 +183,8 @@ def _is_below_header(rows: Sequence[Cells], index: int, shape: Shape) -> bool:
 
 
 def _is_units(row: Cells, shape: Shape) -> bool:
+    if {cell.strip() for cell in row} - {""} == {"-"}:
+        return True
     values, words = shape.count(row)
     cells = [row[place].strip() for place in shape.value_columns if place < len(row) and not is_missing(row[place])]
     return not values and words > 0 and 2 * sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
@@ -246,6 +252,6 @@ def second_table(rows: Sequence[Cells], layout: Layout) -> int | None:
     return None
 
 
-def _commonest(counts: list[int]) -> int:
+def commonest(counts: list[int]) -> int:
     """The larger one in a tie."""
     return max(Counter(counts).items(), key=lambda item: (item[1], item[0]), default=(0, 0))[0]

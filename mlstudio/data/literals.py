@@ -13,23 +13,25 @@ Value = str | float
 Named = tuple[str, list[Value]]
 
 _WRAPPER = r"(?:\w+\.)?(?:array|asarray|matrix|mat|tensor|Series|DataFrame|data\.frame|list|dict|c)"
-_STARTS_AS_CODE = re.compile(
-    rf"^[ \t]*(?:(?:>>> )?(?:const |let |var )?[^\W\d][\w.]* *(?:=|<-) *(?:{_WRAPPER})?[\[({{]"
-    rf"|(?:{_WRAPPER}\(|\(?\[|\{{)\s*(?:[-+\[({{'\"]|\.?\d|\w+ ?=))",
+_ASSIGNMENT = re.compile(
+    rf"^[ \t]*(?:>>> |const |let |var )?[^\W\d][\w.]*+ *+(?:=|<-) *+"
+    rf"(?:(?:{_WRAPPER})?[\[({{]|[-\d.]++, ?[-\d.]++, ?[-\d.])",
     re.MULTILINE,
 )
+_BARE_LIST = re.compile(rf"(?:{_WRAPPER}\(|\(?\[|\{{)\s*+(?:[-+\[({{'\"]|\.?\d|\w+ ?=)|\([-\d.]++, ?[-\d.]++[,)]")
 _NOISE = re.compile(
-    r"(?P<keep>\"[^\"\n]*\"|'[^'\n]*')|#.*|^>>> |^[ \t]*(?:import |from |print\(|plt\.|%|//).*"
-    r"|,\s*dtype\s*=\s*[\w.'\"<]+|\.(?:reshape\(\(?-?\d+, ?1\)?\)|astype\([\w.'\"]+\))",
+    r"(?P<keep>\"[^\"\n]*\"|'[^'\n]*')|#.*|^>>> |^[ \t]*+(?:import |from |%|//).*"
+    r"|,\s*dtype\s*=\s*[\w.'\"<]+|\.(?:reshape\(\(?-?\d+, ?1\)?\)|astype\([\w.'\"]+\))"
+    rf"|^[ \t]*+\w++ *= *{_WRAPPER}\([^\W\d]\w*\).*",
     re.MULTILINE,
 )
 _TOKEN = re.compile(
     rf"(?P<name>[^\W\d][\w.]*)[ \t]*(?:=|<-|:)|(?P<key>\"[^\"\n]*\"|'[^'\n]*')[ \t]*:"
-    r"|(?P<number>[-+−]?(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(?=[\s,;\])}]|$)"
+    r"|(?P<number>[-+−]?(?:\d[\d_]*+\.?\d*+|\.\d+)(?:[eE][-+]?\d+)?)(?=[\s,;\])}]|$)"
     r"|(?P<text>\"[^\"\n]*\"|'[^'\n]*')|(?P<missing>(?:\w+\.)?(?:nan|NaN|None|NA|null)\b|float\(.nan.\))"
     r"|(?P<truth>(?i:true|false)\b)"
     rf"|(?P<open>(?:{_WRAPPER}|np\.(?:float|int)\d+)?\(|[\[{{])|(?P<close>[\])}}])(?P<turn>\.T\b|')?"
-    r"|(?P<row>;)|(?P<line>\n)|(?P<skip>[,\s]|const |let |var )|(?P<other>[^\s,]{1,30})"
+    r"|(?P<row>;)|(?P<line>\n)|(?P<skip>[,\s]|const |let |var )|(?P<other>[^\s,\]]{1,30})"
 )
 
 
@@ -39,21 +41,25 @@ class _List:
     items: list["Value | _List"] = field(default_factory=list)
     names: list[str] = field(default_factory=list)  # Of the items, where they have any.
     row_ends: list[int] = field(default_factory=list)  # MATLAB's semicolons.
+    line_ends: list[int] = field(default_factory=list)
+    has_commas: bool = False
     is_turned: bool = False
 
 
 def looks_like_code(text: str) -> bool:
-    start = text[:5000]
-    found = _STARTS_AS_CODE.search(start)
-    # A table may hold brackets too, but then its first line does not start with one.
-    return found is not None and (
-        "=" in found[0] or "<-" in found[0] or not _without_noise(start[: found.start()]).strip()
-    )
+    if _ASSIGNMENT.search(text[:5000]):
+        return True
+    # A table may hold brackets too, but it does not both start and end with one.
+    start = _without_noise(text[:5000]).lstrip()
+    return bool(_BARE_LIST.match(start)) and text.rstrip(" \n,;'.T").endswith(("]", ")", "}"))
 
 
-def columns_in_code(text: str) -> list[Named]:
-    """Each flat list is a column; a list of lists is a column for each position."""
-    columns = [column for found in _scan(_without_noise(text)) for column in _columns(found)]
+def columns_in_code(text: str) -> tuple[list[Named], bool]:
+    """Each flat list is a column, and so is each position in a list of lists. Also: was any other code passed over?"""
+    lists, passed_over = _scan(_without_noise(text))
+    if len(lists) > 2 and not any(found.name for found in lists) and len(lists) > len(lists[0].items):
+        lists = [_List(items=[*lists])]  # A point on each line.
+    columns = [column for found in lists for column in _columns(found)]
     if not columns or not any(values for _, values in columns):
         raise InputError("The pasted code holds no list of values.")
     check_shape(len(columns[0][1]), len(columns))
@@ -63,31 +69,35 @@ def columns_in_code(text: str) -> list[Named]:
                 f"The lists differ in length: {columns[0][0] or 'the first'} has {len(columns[0][1])} values "
                 f"and {name or 'another'} has {len(values)}."
             )
-    return columns
+    return columns, passed_over
 
 
 def _without_noise(text: str) -> str:
     return _NOISE.sub(lambda found: found["keep"] or "", text)
 
 
-def _scan(text: str) -> list[_List]:
-    stack, name = [_List()], ""
-    for count, token in enumerate(_TOKEN.finditer(text)):
-        if count % 4096 == 0:
+def _scan(text: str) -> tuple[list[_List], bool]:
+    lists: list[_List] = []
+    stack, name, passed_over, is_passing = [_List()], "", False, False  # At the bottom is the statement itself.
+    for count, token in enumerate(_TOKEN.finditer(text + "\n")):
+        if count % 2048 == 0:
             breathe()
         kind, word, inside = token.lastgroup, token[0], stack[-1]
-        if kind in ("name", "key"):
+        if len(stack) == 1 and kind in ("line", "row"):
+            lists += [] if is_passing else _statement(inside)
+            stack, name, is_passing = [_List()], "", False
+        elif is_passing or kind == "skip":
+            inside.has_commas |= word == ","
+        elif kind in ("name", "key"):
             name = token[kind].strip("'\"")
-        elif kind in ("skip", "line"):
-            continue
-        elif kind == "row":
-            inside.row_ends.append(len(inside.items))
+        elif kind in ("line", "row"):
+            (inside.row_ends if kind == "row" else inside.line_ends).append(len(inside.items))
         elif kind in ("close", "turn") and len(stack) > 1:
             stack.pop().is_turned = kind == "turn"
         elif kind in ("other", "close", "turn") or len(stack) > 20:
-            raise InputError(
-                f"Only plain lists of values can be pasted, as code is never run. “{word}” is not a value."
-            )
+            if len(stack[0].items) > 1 or any(isinstance(item, _List) for item in stack[0].items):
+                raise InputError(f"Only plain lists can be pasted, as code is never run. “{word}” is not a value.")
+            passed_over = is_passing = True
         else:
             item = _List(name) if kind == "open" else _value(kind, word)
             inside.items.append(item)
@@ -96,7 +106,14 @@ def _scan(text: str) -> list[_List]:
             name = ""
     if len(stack) > 1:
         raise InputError("A bracket in the pasted code is never closed.")
-    return [item for item in stack[0].items if isinstance(item, _List)]  # Lone values, as in alpha = 0.1, are no data.
+    return lists, passed_over
+
+
+def _statement(whole: _List) -> list[_List]:
+    """The lists in a statement. A lone value, as in alpha = 0.1, is not data."""
+    if len(whole.items) < 2 or len(whole.names) > 1:
+        return [item for item in whole.items if isinstance(item, _List)]
+    return [_List("".join(whole.names), whole.items)]
 
 
 def _value(kind: str | None, word: str) -> Value:
@@ -112,6 +129,8 @@ def _columns(found: _List) -> Iterator[Named]:
         found = found.items[0]
         is_turned ^= found.is_turned
     lists = [item for item in found.items if isinstance(item, _List)]
+    if name and not (found.has_commas or found.row_ends or lists):
+        found.row_ends = found.line_ends  # MATLAB also ends a row with the line.
     if found.names and lists:
         yield from _named_columns(found, lists)
     elif not lists and not found.row_ends:

@@ -28,7 +28,7 @@ def parse_pasted(text: str) -> Table:
     text = _cleaned(text)
     if not text.strip():
         raise InputError("There is nothing to paste: the clipboard holds no text.")
-    table = _from_lists(columns_in_code(text)) if looks_like_code(text) else _from_block(text)
+    table = _from_lists(*columns_in_code(text)) if looks_like_code(text) else _from_block(text)
     advice = "Retype such cells so that they can be read only one way, or open the data as a file to be asked."
     columns = tuple(replace(c, doubt=_ASK_FOR_OPTION.sub(advice, c.doubt)) for c in table.columns)
     return replace(table, columns=columns, name="Pasted data")
@@ -40,9 +40,11 @@ def split_block(text: str) -> list[list[str]]:
     if not text:
         return []
     if looks_like_code(text):
-        columns = [values for _, values in columns_in_code(text)]
+        columns = [values for _, values in columns_in_code(text)[0]]
         return [[c if isinstance(c, str) else format_number(c) for c in row] for row in zip(*columns, strict=True)]
     text = _markdown_as_tabs(text) or text
+    if text.count('"') == 1:  # Not a quoted cell, but a cell with a quotation mark.
+        text = re.sub(r'(?<![^\t\n])"([^\t\n]*)', r'"""\1"', text)
     source = DelimitedText(text, _block_separator(text))
     blocks = [source.head(), *source.rest(0)]
     rows = [row for block in blocks if isinstance(block, Rows) for row in block.rows]
@@ -94,7 +96,7 @@ def _markdown_as_tabs(text: str) -> str:
     )
 
 
-def _from_lists(columns: list[Named]) -> Table:
+def _from_lists(columns: list[Named], passed_over: bool) -> Table:
     # A first row of words over numbers is a header, as in [["x", "y"], [1, 2]].
     tops = [values[0] for _, values in columns]
     are_words = all(isinstance(top, str) and top and not is_value(top) for top in tops)
@@ -103,4 +105,7 @@ def _from_lists(columns: list[Named]) -> Table:
     drafts = [Draft.of([Piece.of_mixed(values)]) for _, values in columns]
     names = [name or None for name, _ in columns]
     result = assemble(names, drafts, gather(drafts))
-    return Table(tuple(result.columns), note=result.note(["lists from code"], []))
+    return Table(
+        tuple(result.columns),
+        note=result.note(["lists from code"], ["the other code, which was not run"] * passed_over),
+    )

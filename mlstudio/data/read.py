@@ -1,6 +1,8 @@
 """The one reader: a CSV, TSV, text or .xlsx file to a table."""
 
 import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -50,23 +52,30 @@ def read_table(path: Path, options: ReadOptions = ReadOptions()) -> Table:
 def read_file(path: Path, options: ReadOptions, *, start_only: bool = False) -> Reading:
     """With `start_only`, a long text file is read only as far as a preview needs."""
     if options.header_row is not None and options.header_row < 0:
-        raise InputError("The header row cannot be negative. Give --header-row a line from 1, or 0 for no header.")
-    try:
-        if path.exists() and not path.is_file():
-            raise InputError(f"“{path.name}” is not a file. Choose a CSV, text or .xlsx file.")
-        check_bytes(path.stat().st_size, f"“{path.name}”")
+        raise InputError("The header row cannot be negative. Set --header-row to a line from 1, or to 0 for no header.")
+    with _opening(path):
         reading = _read_workbook(path, options) if is_workbook(path) else _read_text_file(path, options, start_only)
+    return replace(reading, table=replace(reading.table, name=path.name))
+
+
+@contextmanager
+def _opening(path: Path) -> Iterator[None]:
+    try:
+        yield
     except FileNotFoundError:
         raise InputError(f"The file “{path}” does not exist.") from None
     except OSError as error:
         raise InputError(f"“{path.name}” cannot be opened: {error.strerror or error}.") from None
-    return replace(reading, table=replace(reading.table, name=path.name))
 
 
 def is_workbook(path: Path) -> bool:
-    """By content, since a CSV file is often named as a workbook, and the reverse."""
-    with path.open("rb") as file:
-        start = file.read(4)
+    """By content, since a CSV file is often named as a workbook, and the reverse. Refuses what can be neither."""
+    with _opening(path):
+        check_bytes(path.stat().st_size, f"“{path.name}”")
+        if not path.is_file():
+            raise InputError(f"“{path.name}” is not a file. Choose a CSV, text or .xlsx file.")
+        with path.open("rb") as file:
+            start = file.read(4)
     if start == b"\xd0\xcf\x11\xe0":
         raise InputError("This workbook has a password or is an old .xls file. Save it as .xlsx or CSV, and open that.")
     return start == b"PK\x03\x04"
@@ -102,14 +111,14 @@ def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
         if encoding:
             return data.decode(encoding), codecs.lookup(encoding).name
     except LookupError:
-        raise InputError(f"“{encoding}” is not a known encoding. Give --encoding a name such as utf-8.") from None
+        raise InputError(f"“{encoding}” is not a known encoding. Set --encoding to a name such as utf-8.") from None
     except ValueError:
-        raise InputError(f"The file is not {encoding} text. Choose another with --encoding.") from None
+        raise InputError(f"The file is not {encoding} text. Check --encoding.") from None
     # A table is not prose, so nothing is ruled out for looking messy, and UTF-8 goes first among the matches.
     matches = charset_normalizer.from_bytes(data, cp_isolation=list(ENCODINGS), threshold=10)
     best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
     if best is None:
-        raise InputError("This is not text in a known encoding. If it is a table, name its encoding with --encoding.")
+        raise InputError("This is not text in a known encoding. If it is a table, check --encoding.")
     return str(best), codecs.lookup(best.encoding).name
 
 

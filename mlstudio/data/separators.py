@@ -3,9 +3,9 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from mlstudio.data.layout import is_value
+from mlstudio.data.layout import commonest, is_value
 from mlstudio.data.numerals import is_number
 from mlstudio.errors import InputError
 
@@ -14,8 +14,9 @@ SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", SPACE
 
 _BY_NAME = {name.removesuffix("s"): sign for sign, name in SEPARATORS.items()} | {"\\t": "\t", "pipe": "|"}
 _QUOTED = r'"((?:[^"]|"")*+)"'
+_NAME_AND_UNIT = r"[^\W\d]\w*+ [(\[][^\s\d][^\s]{0,9}[)\]]"
 _WORD = {
-    SPACES: re.compile(rf"{_QUOTED}|(\d[\d/.-]{{7,9}} \d\d?:\d\d[^ \t]*|[^ \t]+)"),
+    SPACES: re.compile(rf"{_QUOTED}|(\d[\d/.-]{{7,9}} \d\d?:\d\d[^ \t]*|{_NAME_AND_UNIT}|[^ \t]+)"),
     GAPS: re.compile(rf"{_QUOTED}|([^ \t]++(?: [^ \t]++)*+)"),
 }
 
@@ -24,26 +25,24 @@ def named_separator(name: str) -> str:
     """A separator as a user gives it: the character, or a word such as tab."""
     sign = _BY_NAME.get(name.lower().removesuffix("s"), name)
     if sign != GAPS and (len(sign) != 1 or sign in '"\r\n\0'):
-        raise InputError(f"“{name}” cannot be a separator. Give --separator one character, or tab or space.")
+        raise InputError(f"“{name}” cannot be a separator. Set --separator to one character, or to tab or space.")
     return sign
 
 
-def split_lines(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+def split_lines(lines: list[str], separator: str) -> Iterator[list[str]]:
     if separator not in _WORD:
         return csv.reader(lines, delimiter=separator, skipinitialspace=True)
     return _split_aligned(lines, _WORD[separator])
 
 
-def _split_aligned(lines: Iterable[str], word: re.Pattern[str]) -> Iterator[list[str]]:
-    above, width = "", 0
-    for line in lines:
-        line = line.rstrip("\n")
-        cells = [plain or quoted.replace('""', '"') for quoted, plain in word.findall(line)]
-        if 0 < len(cells) < width and ("  " in line or line[0] == " "):
-            cells = _place(cells, line, above, word)
-        elif cells and cells[0] != "#" and (len(cells) == width or any(map(is_number, cells[-2:]))):
-            above, width = line, len(cells)
-        yield cells
+def _split_aligned(lines: list[str], word: re.Pattern[str]) -> Iterator[list[str]]:
+    rows = [[plain or quoted.replace('""', '"') for quoted, plain in word.findall(line)] for line in lines]
+    width = commonest([len(row) for row in rows if row and row[0][:1] != "#"])
+    full_line = next((line for line, row in zip(lines, rows, strict=True) if len(row) == width), "")
+    for line, row in zip(lines, rows, strict=True):
+        if len(row) == width:
+            full_line = line
+        yield _place(row, line, full_line, word) if 0 < len(row) < width and "  " in line else row
 
 
 def _place(cells: list[str], line: str, full_line: str, word: re.Pattern[str]) -> list[str]:
@@ -65,7 +64,8 @@ def find_separator(lines: list[str]) -> str:
     bare = [re.sub(_QUOTED, "", line) for line in lines]
     with_digits = [line for line in bare if re.search(r"\d", line)] or bare
     signs = [sign for sign in "\t;|," if 2 * sum(sign in line for line in with_digits) >= max(len(with_digits), 1)]
-    spaced = max(SPACES, GAPS, key=lambda spaces: _agreement(lines, spaces))
+    has_gaps = all("  " in line or "\t" in line for line in with_digits[:3])
+    spaced = GAPS if has_gaps and _agreement(lines, GAPS) > _agreement(lines, SPACES) else SPACES
     if not signs:
         if 2 * _agreement(lines, spaced) > len(with_digits):
             return spaced
@@ -92,7 +92,7 @@ def _typical(lines: list[str]) -> list[str]:
 
 def _agreement(lines: list[str], separator: str) -> int:
     """How many lines split into the same number of cells."""
-    widths = Counter(len(row) for row in split_lines(lines, separator) if len(row) > 1)
+    widths = Counter(width for line in lines if (width := len(_WORD[separator].findall(line))) > 1)
     return max(widths.values(), default=0)
 
 

@@ -21,6 +21,7 @@ class Source(Protocol):
     """The first and the last block come as rows, and are long enough to hold any titles and footnotes."""
 
     line_word: str
+    is_spaced: bool  # Then a name with a space in it looks like two names.
 
     def head(self) -> Rows: ...
 

@@ -57,7 +57,7 @@ def total_rows(columns: Sequence[Column]) -> list[int]:
     rows = len(columns[0])
     numeric = [column.numbers for column in columns if column.kind == "number"][:40]
     labelled: set[int] = set()
-    suspects = {rows - 1} if not all(column.usable[-1] for column in columns) else set()
+    suspects = set() if columns[0].usable[-1] else {rows - 1}
     for column in columns[:4]:
         if column.codes is None:
             continue
@@ -73,7 +73,8 @@ def total_rows(columns: Sequence[Column]) -> list[int]:
     end = rows
     while end > 1 and end - 1 in labelled:
         end -= 1
-    totals, section = [], 0
+    totals: list[int] = []
+    section = 0
     for row in sorted(suspect for suspect in suspects if suspect < end):
         if _is_sum(numeric, section, row) or (row == end - 1 and _is_sum(numeric, 0, row, totals)):
             totals.append(row)

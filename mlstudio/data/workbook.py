@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -21,15 +21,13 @@ _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^<>]*?\s)??r\s*=\s*["']([A-Za-z]
 
 class Sheet:
     line_word = "row"
+    is_spaced = False
 
     def __init__(self, path: Path, wanted: str | None, first_row: int = 1) -> None:
-        with _plain_errors():
-            _check_size(path)
-            with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-                sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-                self.names = tuple(sheet.name for sheet in sheets)
-                visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-                self._sheet = _fullest(book, [_find(wanted, self.names)] if wanted else visible or list(self.names))
+        with _opened(path) as book:
+            _check_areas(path)
+            names = _names(book)
+            self._sheet = _fullest(book, [_find(wanted, names)] if wanted else names)
         self.name = self._sheet.name
         check_shape(0, self._sheet.width)
         self._first_row = first_row
@@ -56,6 +54,28 @@ class Sheet:
         return Rows(rows, lines, self._row > self._last_row)
 
 
+def sheet_names(path: Path) -> tuple[str, ...]:
+    with _opened(path) as book:
+        return _names(book)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[CalamineWorkbook]:
+    with _plain_errors():
+        with zipfile.ZipFile(path) as archive:
+            check_bytes(sum(member.file_size for member in archive.infolist()), "Unpacked, the workbook")
+            if "xl/workbook.xml" not in archive.namelist():
+                raise InputError("This is not an .xlsx workbook. Save the table as .xlsx or CSV, and open that.")
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            yield book
+
+
+def _names(book: CalamineWorkbook) -> tuple[str, ...]:
+    """The worksheets that a spreadsheet would show."""
+    shown = (SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible)
+    return tuple(sheet.name for sheet in book.sheets_metadata if (sheet.typ, sheet.visible) == shown)
+
+
 def _rows(sheet: CalamineSheet) -> Iterator[list[object]]:
     """Every row from the top of the sheet."""
     if sheet.start:
@@ -73,10 +93,10 @@ def _find(wanted: str, names: tuple[str, ...]) -> str:
     known = {str(place): name for place, name in enumerate(names, 1)} | {n.strip().casefold(): n for n in names}
     if found := known.get(wanted.strip().casefold()):
         return found
-    raise InputError(f"There is no sheet “{wanted}”. Give --sheet one of: {', '.join(names[:40])}.")
+    raise InputError(f"There is no sheet “{wanted}”. Set --sheet to one of: {', '.join(names[:40])}.")
 
 
-def _fullest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
+def _fullest(book: CalamineWorkbook, names: Sequence[str]) -> CalamineSheet:
     """The first sheet that starts with plenty of values, or else the one with the most."""
     best, most = None, -1
     for name in names:
@@ -94,12 +114,9 @@ def _fullest(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
     return best
 
 
-def _check_size(path: Path) -> None:
+def _check_areas(path: Path) -> None:
     """For one far-away cell calamine asks for gigabytes, and aborts the program if it cannot have them."""
     with zipfile.ZipFile(path) as archive:
-        check_bytes(sum(member.file_size for member in archive.infolist()), "Unpacked, the workbook")
-        if "xl/workbook.xml" not in archive.namelist():
-            raise InputError("This is not an .xlsx workbook. Save the table as .xlsx or CSV, and open that.")
         for member in archive.infolist():
             if member.filename.endswith((".png", ".jpeg", "sharedStrings.xml", "calcChain.xml")):
                 continue

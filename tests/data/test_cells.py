@@ -1,0 +1,121 @@
+from datetime import date, datetime
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mlstudio.data.cells import format_cell, is_missing, parse_cell, parse_column
+
+quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
+
+
+def days(*parts):
+    return (datetime(*parts) - datetime(1970, 1, 1)).total_seconds() / 86400
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    {
+        " 3504. ": 3504, "1.234": 1.234, "1,5": 1.5, "0,123": 0.123, "1234,567": 1234.567, "1,234.5": 1234.5,
+        "1.234,5": 1234.5, "1.234.567": 1234567, "1\u202f234,5": 1234.5, "1'234": 1234, "12,34,567": 1234567,
+        "−2": -2, "(2.5)": -2.5, "2.5-": -2.5, "-$5": -5, "$-5": -5, "$(5)": -5, "5,50 €": 5.5, "15%": 15,
+        "１２": 12, "1,234E+03": 1234, "1.5D2": 150, "'7": 7,
+    }.items(),
+)  # fmt: skip
+def test_numbers_as_people_write_them(text, value):
+    assert parse_cell(text) == value
+
+
+@pytest.mark.parametrize(
+    "text", ["", "1,234", "1,2,3", "1 2", "1_000", "inf", "nan", "1e999", "--1", "(-1)", "1-2", "0x10", "2D4", "$"]
+)
+def test_unusable_or_ambiguous_cells_have_no_value(text):
+    assert parse_cell(text) is None
+
+
+def test_missing_values():
+    assert all(map(is_missing, ["", " ", "NA", "n/a", "NaN", "?", "***", "-", "..", "#DIV/0!", "#NAME?", "#N/A"]))
+    assert not any(map(is_missing, ["0", "None", "no", "#3"]))
+
+
+@pytest.mark.parametrize(
+    "text", ["2024-01-31", "2024/1/31", "31.01.2024", "31/01/24", "1/31/2024", "31 Jan 2024", "January 31, 2024"]
+)
+def test_dates_as_people_write_them(text):
+    assert parse_cell(text, "date") == days(2024, 1, 31)
+
+
+def test_times_and_impossible_dates():
+    assert parse_cell("1/31/2024 12:30 AM", "date") == days(2024, 1, 31, 0, 30)
+    assert parse_cell("2024-01-31T10:00:00+02:00", "date") == days(2024, 1, 31, 8)
+    assert [parse_cell(text, "date") for text in ("03/04/2020", "2023-02-29", "5")] == [None] * 3
+
+
+@quick
+@given(st.floats(allow_nan=False, allow_infinity=False), st.datetimes())
+def test_formatted_cells_read_back(value, moment):
+    assert parse_cell(format_cell(value, "number")) == value
+    when = days(*moment.timetuple()[:6])
+    assert parse_cell(format_cell(when, "date"), "date") == when
+
+
+def test_formatted_cells_are_short():
+    assert [format_cell(value, "number") for value in (2000.0, 0.1, np.nan)] == ["2000", "0.1", ""]
+    assert format_cell(days(2020, 3, 4), "date") == date(2020, 3, 4).isoformat()
+
+
+@quick
+@given(st.integers(0, 10**20), st.integers(0, 10**22))
+def test_numbers_are_correctly_rounded(whole, part):
+    exact = float(whole + Fraction(part, 10**23))
+    assert parse_column("x", [f"{whole},{part:023}", f"{whole:,}.{part:023}"]).numbers.tolist() == [exact, exact]
+
+
+@quick
+@given(st.lists(st.text("0123456789.,-$% e_", max_size=8), max_size=5), st.sampled_from(["point", "comma"]))
+def test_a_cell_is_worth_the_same_whatever_stands_beside_it(cells, mark):
+    together = parse_column("x", cells, kind="number", decimal=mark).numbers
+    beside_a_word = parse_column("x", [*cells, "word"], kind="number", decimal=mark).numbers[:-1]
+    np.testing.assert_array_equal(together, beside_a_word)
+    for cell, value in zip(cells, together, strict=True):
+        assert parse_cell(cell) is None or "." in cell or parse_cell(cell) == value
+
+
+def test_an_unusable_cell_is_kept_as_typed_and_a_missing_one_is_empty():
+    column = parse_column("x", ["1", "about 2", "NA", "4"])
+    assert (column.kind, column.texts, column.codes.tolist()) == ("number", ("about 2",), [-1, 0, -1, -1])
+    assert column.usable.tolist() == [True, False, False, True]
+
+
+def test_a_column_of_words_is_text():
+    column = parse_column("x", ["yes", " no", "?", "yes", "3"])
+    assert (column.kind, column.texts, column.codes.tolist()) == ("text", ("yes", "no", "3"), [0, 1, -1, 0, 2])
+
+
+def test_one_unit_is_dropped_but_mixed_units_are_not():
+    assert parse_column("x", ["12 kg", "2,5kg"]).numbers.tolist() == [12, 2.5]
+    assert parse_column("x", ["12 kg", "500 g"]).kind == "text"
+
+
+def test_the_rest_of_the_column_settles_a_cell():
+    assert parse_column("x", ["1,234", "2.5"]).numbers[0] == 1234
+    assert parse_column("x", ["1,234", "2,5"]).numbers[0] == 1.234
+    assert parse_column("x", ["1.234", "2,5"]).numbers[0] == 1234
+    assert parse_column("x", ["03/04/2020"] * 9000 + ["13/04/2020"]).numbers[0] == days(2020, 4, 3)
+
+
+@pytest.mark.parametrize(
+    ("cells", "option"),
+    [
+        (["1,234", "7"], "--decimal"),
+        (["1,234", "2.5", "2,5"], "--decimal"),
+        (["03/04/2020", "05/05/2020"], "--date-order"),
+        (["03/04/2020", "13/01/2020", "01/13/2020"], "--date-order"),
+    ],
+)
+def test_an_unsettled_cell_gets_no_value_and_the_column_a_doubt(cells, option):
+    column = parse_column("x", cells)
+    assert cells[0] in column.doubt and option in column.doubt
+    assert column.usable.tolist() == [False] + [True] * (len(cells) - 1)
