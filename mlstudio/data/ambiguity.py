@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from mlstudio.data.columns import Draft, Way
-from mlstudio.data.dates import DateOrder, date_readings, format_date
+from mlstudio.data.dates import DAY, EPOCH, DateOrder, date_readings
 from mlstudio.data.numerals import Mark, format_number, readings
 from mlstudio.data.table import Column
 
@@ -34,7 +34,7 @@ class Evidence:
             order = self.given_order or _only(draft.orders or self.orders)
             column = draft.column(name, None, order)
             if not order and (cell := draft.two_way_cell()):
-                first, second = (format_date(days or 0) for days in date_readings(cell))
+                first, second = (_in_words(days or 0) for days in date_readings(cell))
                 return _doubted(column, cell, f"{first} (day first)", f"{second} (month first)", "dmy", "mdy")
             return Settled(column, order=order if draft.has_day_and_month else None)
         mark = self.given_mark or _only(draft.marks or self.marks)
@@ -61,6 +61,11 @@ def _only(ways: set[Way]) -> Way | None:
     return next(iter(ways)) if len(ways) == 1 else None
 
 
+def _in_words(days: float) -> str:
+    day = EPOCH + days * DAY
+    return f"{day.day} {day:%B} {day.year}"
+
+
 def _doubted(column: Column, cell: str, first: str, second: str, one: str, other: str) -> Settled:
     option = "--date-order" if column.kind == "date" else "--decimal"
     doubt = (
@@ -68,5 +73,5 @@ def _doubted(column: Column, cell: str, first: str, second: str, one: str, other
         f"Say which in the file’s preview, or with {option} {one} or {option} {other}."
     )
     return Settled(
-        replace(column, doubt=doubt), question=f"In column “{column.name}”, is “{cell}” {first} or {second}?"
+        replace(column, doubt=doubt), question=f"In column “{column.name}”, does “{cell}” mean {first} or {second}?"
     )

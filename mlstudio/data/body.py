@@ -27,7 +27,7 @@ class Body:
         self._note("title", [head.lines[index] for index in above if filled_width(texts[index])])
         self._note("units", [] if layout.units is None else [head.lines[layout.units]])
         self.names = self._align_names(texts[layout.first :], source.is_spaced)
-        self.width = max(layout.shape.width, len(self.names or ()))
+        self.width = max(layout.shape.width, len(self.names or ()), 1)
         check_shape(0, self.width)
         self.pieces: list[list[Piece]] = [[] for _ in range(self.width)]
         self._add_rows(Rows(head.rows[layout.first :], head.lines[layout.first :], head.is_last), is_head=True)

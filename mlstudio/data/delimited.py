@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterator
 from itertools import chain, repeat
 
-import numpy as np
-
 from mlstudio.data.columns import Piece
 from mlstudio.data.limits import check_shape
+from mlstudio.data.plain_numbers import plain_numbers
 from mlstudio.data.separators import GAPS, SPACES, find_separator, named_separator, split_lines
 from mlstudio.data.source import HEAD_ROWS, Rows
 from mlstudio.errors import InputError
@@ -16,7 +15,9 @@ from mlstudio.pace import breathe
 
 BLOCK_CHARACTERS = 1 << 17
 LONGEST_LINE = 1 << 17
-_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
+_SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]', re.IGNORECASE)
+_LINE_END = re.compile(r"\r{0,2}\n|\r")
+_PREAMBLE = re.compile(r"(?:[ \t,;\r]*+\n|# .*+\n|##.*+\n|#\r?\n){0,100000}+")
 
 
 class DelimitedText:
@@ -25,17 +26,17 @@ class DelimitedText:
     def __init__(self, text: str, separator: str | None = None, first_line: int = 1) -> None:
         if "\0" in text:
             raise InputError("This is not a text file. If it is one, check --encoding.")
-        self.text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+        # Other line ends are converted block by block, which never holds up the window.
+        self.text = text if "\n" in text[:LONGEST_LINE] else text.replace("\r", "\n")
         self.trust_points = False  # Whether 1.234 may be read at once, with a decimal point.
         self.trusted_points = False
         self._position, self._line = 0, 1
         if declared := _SEP_LINE.match(self.text):
             separator, first_line = separator or declared[1], max(first_line, 2)
         self._check_length()
-        while self._line < first_line and self._position < len(self.text):
-            self._take(1)
-            if self._line % 4096 == 0:
-                breathe()
+        if first_line == 1 and (preamble := _PREAMBLE.match(self.text)) and preamble[0].count("\n") > HEAD_ROWS / 2:
+            first_line = preamble[0].count("\n") - 2
+        self._skip_to(first_line)
         self._start = self._position, self._line
         self.separator = named_separator(separator or find_separator(self._take(0, HEAD_ROWS).split("\n")))
         self.is_spaced = self.separator in (SPACES, GAPS)
@@ -46,8 +47,19 @@ class DelimitedText:
         for first in range(0, len(self.text), 1 << 22):
             lines += self.text.count("\n", first, first + (1 << 22))
             breathe()
-        if lines > 4_000_000 and '"' not in self.text and self.text.find("\n\n", 20_000) < 0:
+        sample = self.text[20_000:100_000].splitlines()[1:-1]
+        if sample and all(line.strip() and line.count('"') % 2 == 0 for line in sample):  # Each line is a row.
             check_shape(lines - 2 * HEAD_ROWS, 1)
+
+    def _skip_to(self, line: int) -> None:
+        for _ in range(self._line, line):
+            end = _LINE_END.search(self.text, self._position)
+            if not end:
+                self._position = len(self.text)
+                return
+            self._position, self._line = end.end(), self._line + 1
+            if self._line % 4096 == 0:
+                breathe()
 
     def head(self) -> Rows:
         self._position, self._line = self._start
@@ -78,15 +90,19 @@ class DelimitedText:
             if end - start > 8 * LONGEST_LINE:
                 break
         self._position = end
-        self._line += self.text.count("\n", start, end)
-        return self.text[start:end]
+        block = self.text[start:end]
+        if "\r" in block:
+            block = block.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        self._line += block.count("\n")
+        return block
 
     def _columns(self, block: str, width: int) -> list[Piece] | None:
         """The quick ways, for a block in which every line is a full row."""
-        lines = block.split("\n")[:-1]
-        if self.trust_points and not block.isspace() and (numbers := self._numbers(lines, width)):
+        numbers = plain_numbers(block, None if self.is_spaced else self.separator) if self.trust_points else None
+        if numbers is not None and numbers.shape[1] == width:
             self.trusted_points = True
-            return numbers
+            return [Piece(known=column.copy()) for column in numbers.T]
+        lines = block.split("\n")[:-1]
         if re.search(rf'\n[ \t"{re.escape(self.separator)}]*+(?:\n|[#%/`](?!N))', "\n" + block):
             return None  # A blank row, or perhaps a comment.
         if '"' not in block and not self.is_spaced:
@@ -105,15 +121,6 @@ class DelimitedText:
                 return None
         is_regular = len(rows) == len(lines) and set(map(len, rows)) == {width}
         return [Piece.of(cells) for cells in zip(*rows, strict=True)] if is_regular else None
-
-    def _numbers(self, lines: list[str], width: int) -> list[Piece] | None:
-        delimiter = None if self.is_spaced else self.separator
-        try:
-            numbers = np.loadtxt(lines, delimiter=delimiter, comments=None, ndmin=2)
-        except ValueError:
-            return None
-        is_regular = numbers.shape[1] == width and not np.isinf(numbers).any()
-        return [Piece(known=column.copy()) for column in numbers.T] if is_regular else None
 
     def _rows(self, first_line: int, block: str) -> Rows:
         lines = block.removesuffix("\n").split("\n")

@@ -16,7 +16,10 @@ _UNIT = re.compile(
     r"[(\[].*[)\]]|in .+|units?|%|[$€£¥]|°.?|.{1,5}/.{1,5}|[kMcmµμn]?(?:m[23²³]?|g|s|[lL]|N|J|Wh?|V|A|Pa|Hz|Ω|mol)"
     r"|K|h|hPa|min|secs?|deg ?[CF]?|rad|bar|ppm|rpm|mph|mpg|ft|in|lbs?|sq ?ft|kcal|dB|EUR|USD|GBP|yr|years|days|hours"
 )
-_NUMBER_WITH_WORDS = re.compile(r"(?:[<>~≈≤≥]|about|approx\.?|ca?\.) ?-?\d.*|-?\d[\d.,]*+ ?\D+")
+_FAILED_VALUE = re.compile(
+    r"(?:[<>~≈≤≥]|about|approx\.?|ca?\.) ?-?\d.*|-?\d[\d.,]*+ ?\D+"
+    r"|(?i:none|unknown|no data|not \w+|absent|error|varies|tb[acd]|trace|-?inf)"
+)
 _RULE = re.compile(r"(?=.*(?:---|===|___))[-=_+:| ]*")
 
 
@@ -177,9 +180,12 @@ def _is_below_header(rows: Sequence[Cells], index: int, shape: Shape) -> bool:
     row, above = rows[index], [cell.strip() for cell in rows[index - 1]]
     if len(set(above) - {""}) < shape.filled - (not above[0]):
         return False
-    labels = [(place, cell) for place, cell in enumerate(row) if place not in shape.value_columns and cell.strip()]
-    recurs = any(other[place : place + 1] == [cell] for place, cell in labels[:9] for other in rows[index + 1 :])
-    return recurs or _is_units(row, shape) or any(_NUMBER_WITH_WORDS.fullmatch(cell.strip()) for cell in row)
+    if shape.filled > 2 and filled_width(above) == filled_width(row) and all(above[1 : filled_width(above)]):
+        return True  # Details such as “Author, Ann” come in pairs, so the upper row can only be the header.
+    labels = [(place, cell) for place, cell in enumerate(row) if cell.strip()]
+    below = [other for other in rows[index + 1 :] if other != row]
+    recurs = any(other[place : place + 1] == [cell] for place, cell in labels[:9] for other in below)
+    return recurs or _is_units(row, shape) or any(_FAILED_VALUE.fullmatch(cell.strip()) for cell in row)
 
 
 def _is_units(row: Cells, shape: Shape) -> bool:

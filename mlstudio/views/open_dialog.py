@@ -179,7 +179,7 @@ class OpenPreview(QDialog):
         columns, rows = table.columns[:SHOWN_COLUMNS], min(table.rows, SHOWN_ROWS)
         self._grid.setColumnCount(len(columns))
         self._grid.setRowCount(rows)
-        self._grid.setHorizontalHeaderLabels([f"{column.name}\n{_role(column)}" for column in columns])
+        self._grid.setHorizontalHeaderLabels([f"{column.name}\n({_role(column)})" for column in columns])
         for place, column in enumerate(columns):
             for row in range(rows):
                 self._grid.setItem(row, place, _item(column, row))

@@ -51,7 +51,7 @@ SAME_AS_CLEAN = {
     "title with a comma": "Survey, spring\nx,y\n" + ROWS,
     "title with a year": "Survey 2020\n\nx;y\n" + ROWS.replace(",", ";"),
     "details": "Device,A7\nSamples,3\nExported,2024-01-31\n\nx,y\n" + ROWS,
-    "comments": '# a "note, here\n' * 70 + "x,y\n1,1200.5\n# pause, 5 s\n2,-3\n4,9.25\n",
+    "comments": '# a "note, here\n' * 270 + "x,y\n1,1200.5\n# pause, 5 s\n2,-3\n4,9.25\n",
     "savetxt": "# x y\n" + ROWS.replace(",", " "),
     "units": "x,y\n(s),m/s\n" + ROWS,
     "dashes for units": "x,y\n-,-\n" + ROWS,
@@ -86,6 +86,8 @@ def test_forms_that_equal_the_clean_file(read, form):
         ("x,y\n1,oops\n2,5\n3,6\n", {"x": [1, 2, 3], "y": ["oops", 5, 6]}),
         ("x,y\n1,4\n2,5\n3,oops\n", {"x": [1, 2, 3], "y": [4, 5, "oops"]}),
         ("x,y\n1,4\nlost,lost\n3,6\n5,7\n6,8\n", {"x": [1, "lost", 3, 5, 6], "y": [4, "lost", 6, 7, 8]}),
+        ("k,v\na,no data\nb,7\nc,8\n", {"k": ["a", "b", "c"], "v": ["no data", 7, 8]}),
+        ("k,g,v\na,p,ill\nb,q,7\nc,r,8\n", {"k": list("abc"), "g": list("pqr"), "v": ["ill", 7, 8]}),
         ("k,v\na,<5\nb,7\nc,8\n", {"k": ["a", "b", "c"], "v": ["<5", 7, 8]}),
         ("k,v\na,1\nb,lost\nc,7\nd,8\n", {"k": list("abcd"), "v": [1, "lost", 7, 8]}),
         ("a,1\nb,2\nc,3\nd,lost\ne,8\n", {"x1": list("abcde"), "y": [1, 2, 3, "lost", 8]}),
@@ -224,6 +226,23 @@ def test_long_files_read_the_same_by_every_route(read, monkeypatch, separator, w
     table = read(text.replace(".", ",") if separator == ";" else text)
     expected = [[cell.strip('"') if isinstance(cell, str) else cell for cell in row] for row in rows]
     assert [list(row) for row in zip(*values(table).values(), strict=True)] == expected
+
+
+@pytest.mark.parametrize("digits", [6, 15, 16, 17])
+def test_plain_numbers_are_correctly_rounded(read, digits):
+    rng = random.Random(digits)
+    cells = []
+    for _ in range(6000):
+        whole, point = str(rng.randrange(10**digits)), rng.randint(0, digits + 1)
+        cells.append(rng.choice(["", "-"]) + whole[:point] + "." * (point <= digits) + whole[point:])
+    table = read("".join(f"{cell},1\r\n" for cell in cells) + "0,0\r\n" * 30_000)
+    assert table.columns[0].numbers[:6000].tolist() == list(map(float, cells))
+
+
+@pytest.mark.parametrize("cell", ["1.2.3", ".-5", "1-2", "inf", "1_0"])
+def test_a_bad_cell_among_many_plain_numbers_is_kept_as_typed(read, cell):
+    table = read("1.5,2\n" * 300 + f"{cell},2\n" + "1.5,2\n" * 30_000)
+    assert table.columns[0].texts == (cell,) and not table.columns[0].usable[300]
 
 
 def test_a_late_decimal_comma_changes_how_earlier_rows_are_read(read):

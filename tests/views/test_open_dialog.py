@@ -58,7 +58,9 @@ def test_shows_what_was_assumed_and_only_the_choices_that_apply(look_at):
 
 def test_answering_the_questions(look_at, qtbot):
     user = look_at("<b>n</b>\twhen\n1,234\t03/04/2020\n")
-    assert "In column “<b>n</b>”, is “1,234” 1234 (decimal point) or 1.234 (decimal comma)?" in user.message.text()
+    assert (
+        "In column “<b>n</b>”, does “1,234” mean 1234 (decimal point) or 1.234 (decimal comma)?" in user.message.text()
+    )
     assert user.message.textFormat() == Qt.TextFormat.PlainText
     user.press("Decimal mark", Qt.Key.Key_Down)
     assert user.first_row() == ["1234", "03/04/2020"] and "1,234" not in user.message.text()
