@@ -1,0 +1,26 @@
+"""The command line. It imports Qt only for the commands that draw."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from mlstudio.errors import InputError
+
+COMMANDS = ("fit", "plot", "lessons", "mark")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Our matrices are small or cut into blocks; BLAS threads would only spin against the window.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    command = words.pop(0) if words and words[0] in COMMANDS else "window"
+    try:
+        return int(import_module(f"mlstudio.cli.{command}").main(words))
+    except InputError as error:
+        print(f"mlstudio: {error}", file=sys.stderr)
+        return 2

@@ -1,0 +1,129 @@
+"""The options that `fit` and `plot` share, and the experiment that they describe."""
+
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from mlstudio.data.read import ReadOptions, read_table
+from mlstudio.data.table import Table
+from mlstudio.errors import InputError
+from mlstudio.learn.optimisers import OPTIMISERS
+from mlstudio.learn.terms import term_name
+from mlstudio.model.experiment import Experiment, for_table
+from mlstudio.model.problems import dataset_for
+from mlstudio.model.problems.supervised import all_terms
+from mlstudio.model.project import is_project, open_project
+from mlstudio.model.settings import SCALINGS, Settings
+
+
+def experiment_parser(command: str, description: str) -> ArgumentParser:
+    """An option that is not given is absent, so the defaults stand in Settings alone."""
+    parser = ArgumentParser(f"mlstudio {command}", description=description, argument_default=SUPPRESS)
+    parser.add_argument("file", nargs="?", type=Path, default=None, metavar="FILE", help="a table or a project")
+
+    add = parser.add_argument_group("the model").add_argument
+    add("--model", choices=["linear", "logistic", "kmeans"], help="default: logistic for text or two values")
+    add("--target", metavar="COL", help="a name, or a position from 1 (default: the last column)")
+    add("--features", nargs="+", metavar="COL", help="default: the other numeric columns")
+    add("--positive", metavar="LABEL", help="the positive class (default: the label that sorts last)")
+    add("--degree", type=int, metavar="N", help="all products up to this degree")
+    add("--raw-powers", action="store_true", help="do not centre columns before taking powers")
+    add("--no-intercept", dest="intercept", action="store_false", help="leave out θ₀")
+    add("--derive", dest="derived", action="append", metavar="FORMULA", help="add a feature such as 'log(area)'")
+    add("--drop-term", dest="terms_off", action="append", metavar="TERM", help="leave out a term such as 'a·b'")
+    add("--scaling", choices=SCALINGS, help="default: zscore")
+    add("--ddof", type=int, choices=[0, 1], help="σ divides by m − ddof")
+    add("--cost", choices=["mean", "sum"], help="default: mean")
+    add("--l2", type=float, metavar="λ", help="the penalty on scaled θ")
+    add("--function", dest="formula", metavar="FORMULA", help="descend on f(w) or f(w, b), with no FILE")
+    add("--k", type=int, help="the number of clusters (default: 3)")
+    add("--init", choices=["kmeans++", "random"], help="how centres are first placed")
+
+    add = parser.add_argument_group("training").add_argument
+    add("--solver", choices=["gd", "exact"], help="descent, or the normal equation")
+    add("--optimiser", "--optimizer", choices=OPTIMISERS, help="default: batch")
+    add("--alpha", type=float, metavar="A", help="the learning rate (default: from the data)")
+    add("--beta", type=float, help="for momentum and Adam (default: 0.9)")
+    add("--batch-size", type=int, metavar="N", help="for minibatch (default: 8)")
+    add("--steps", type=int, metavar="N", help="exactly this many (default: until it ends by itself)")
+    add("--epsilon", type=float, metavar="ε", help="stop when the cost falls by less than this")
+    add("--start", action="append", type=_numbers, metavar="V,V", help="scaled θ; for k-means, once per centre")
+    add("--seed", type=int, metavar="N", help="for shuffles, test rows and first centres")
+
+    add = parser.add_argument_group("testing and predicting").add_argument
+    add("--holdout", choices=["none", "random", "last"], help="keep some rows out of training")
+    add("--test-share", type=float, metavar="S", help="how many, from 0 to 1 (default: 0.25)")
+    add("--test-rows", dest="picked", nargs="+", type=int, metavar="ROW", help="hold out these data rows, from 1")
+    add("--threshold", type=float, metavar="P", help="the probability at which a row is called positive")
+    add("--predict", action="append", type=_cells, metavar="V,V", help="a new row in the data's units; may repeat")
+
+    add = parser.add_argument_group("reading the file (each is worked out unless given)").add_argument
+    add("--separator", help="a character, tab or space")
+    add("--decimal", choices=["point", "comma"])
+    add("--header-row", type=int, metavar="N", help="the line of the column names, from 1; 0 for none")
+    add("--encoding")
+    add("--sheet")
+    add("--date-order", choices=["dmy", "mdy"])
+    return parser
+
+
+def experiment_from(options: Namespace) -> Experiment:
+    given = vars(options)
+    changes: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value
+        for name, value in given.items()
+        if name in Settings.__struct_fields__
+    }
+    if "start" in changes:
+        changes["start"] = sum(changes["start"], ())
+    if "picked" in changes:
+        changes |= {"holdout": "picked", "picked": tuple(row - 1 for row in changes["picked"])}
+    elif "test_share" in changes:
+        changes.setdefault("holdout", "random")
+    Settings(**changes)  # Refuse a bad number before reading a large file.
+
+    if "formula" in changes:
+        if options.file:
+            raise InputError("--function takes no FILE: the function is the whole problem.")
+        experiment = Experiment(Table(), Settings(**changes | {"model": "function"}))
+    elif options.file is None:
+        raise InputError("Name a data or project file, or give --function.")
+    else:
+        experiment = _from_file(options.file, given, changes)
+    return _checked(experiment, changes)
+
+
+def _from_file(path: Path, given: dict[str, Any], changes: dict[str, Any]) -> Experiment:
+    columns = {name: changes.pop(name) for name in ("model", "target", "features") if name in changes}
+    if is_project(path):
+        experiment = open_project(path).workspace.experiment
+        chosen = for_table(experiment.table, **columns).settings
+        return experiment.changed(**changes, **{name: getattr(chosen, name) for name in columns})
+    reading = ReadOptions(**{field.name: given[field.name] for field in fields(ReadOptions) if field.name in given})
+    return for_table(read_table(path, reading), **columns).changed(**changes)
+
+
+def _checked(experiment: Experiment, changes: dict[str, Any]) -> Experiment:
+    """The window cannot ask for these things, and a slip on the command line must not pass unnoticed."""
+    settings = experiment.settings
+    if changes.get("solver") == "exact" and settings.model in ("kmeans", "function"):
+        raise InputError("Only linear regression has a normal equation, so --solver exact does not apply.")
+    if max(changes.get("picked", [-1])) >= experiment.table.rows:
+        raise InputError(f"--test-rows names a row that does not exist: the table has {experiment.table.rows:,}.")
+    if "terms_off" in changes and (dataset := dataset_for(experiment)):
+        names = [term_name(term, dataset.input_names) for term in all_terms(dataset, settings.degree)]
+        for term in set(settings.terms_off) - set(names):
+            raise InputError(f"There is no term “{term}”. The terms are: {', '.join(names[:40])}.")
+    return experiment
+
+
+def _cells(text: str) -> tuple[str, ...]:
+    return tuple(text.split(","))
+
+
+def _numbers(text: str) -> tuple[float, ...]:
+    try:
+        return tuple(float(cell.replace("−", "-")) for cell in _cells(text))
+    except ValueError:
+        raise ArgumentTypeError(f"“{text}” is not a list of numbers separated by commas") from None

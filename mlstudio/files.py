@@ -1,0 +1,30 @@
+"""Writing a file so that a crash or a full disk never damages the one that was there."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from mlstudio.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """The new content takes the name only once all of it is on the disk."""
+    path = path.resolve()
+    draft = path.parent / f".{path.name[:60]}.{secrets.token_hex(4)}.part"
+    try:
+        with draft.open("xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        with suppress(FileNotFoundError):
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"“{path.name}” could not be written: {error.strerror or error}.") from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()

@@ -1,0 +1,85 @@
+"""The judge for a typed function, which may have many minima, saddles, edges or no floor at all."""
+
+import numpy as np
+
+from mlstudio.learn import Array
+from mlstudio.learn.calculus import TypedFunction
+from mlstudio.learn.curvature import curvature_at
+from mlstudio.learn.history import Steps
+from mlstudio.learn.judge import SIX_DIGITS, Ending, Judge, is_bouncing, on_its_way, trend
+
+_FAR = 1e9
+_STRIDES = 2.0 ** (np.arange(-120, 200) / 4)
+_COMPASS = np.linspace(0, 2 * np.pi, 64, endpoint=False)
+
+
+class FunctionJudge(Judge):
+    def __init__(self, function: TypedFunction, start: Array, batch_alpha: float | None) -> None:
+        self.function, self.batch_alpha = function, batch_alpha
+        self._reach = _FAR * (1 + float(np.abs(start).max()))
+
+    def arrived(self, steps: Steps) -> Array:
+        """Slope over curvature is the distance to the level point, so that is what must be small."""
+        bends, axes = np.linalg.eigh(np.nan_to_num(self.function.hessian(steps.thetas), posinf=0, neginf=0))
+        slopes = np.abs(np.einsum("ij,ijk->ik", steps.gradients, axes))
+        steepest = np.abs(bends).max(axis=1, keepdims=True)
+        near = slopes <= _tolerance(steps.thetas)[:, None] * np.maximum(np.abs(bends), 1e-9 * steepest)
+        # On a ridge, the least sideways slope is enough to slide off later.
+        slides = (bends < -1e-9 * steepest) & (slopes > 1e-14 * slopes.max(axis=1, keepdims=True))
+        return np.asarray((near & ~(slides & (self.batch_alpha is not None))).all(axis=1))
+
+    def arrival(self, last: Steps) -> Ending:
+        theta, cost = last.thetas[0], last.costs[0]
+        ring = np.column_stack([np.cos(_COMPASS), np.sin(_COMPASS)])[:, : len(theta)]
+        around = self.function.costs(theta + ring * 1e4 * _tolerance(theta))
+        bends = np.linalg.eigvalsh(np.nan_to_num(self.function.hessian(theta), posinf=0, neginf=0))
+        lower = around < cost - 1e-14 * abs(cost) - 1e-3 * np.nanmax(np.abs(around - cost), initial=0)
+        return Ending("saddle" if lower.any() or bends[0] < -1e-6 * bends[-1] else "converged")
+
+    def blown_up(self, steps: Steps) -> Array:
+        return np.asarray((np.abs(steps.thetas).max(axis=1) > self._reach) | (np.abs(steps.costs) > 1e250))
+
+    def failure(self, last: Steps) -> Ending:
+        cost, theta = last.costs[0], last.thetas[0]
+        if np.abs(theta).max() <= self._reach and not abs(cost) > 1e250:
+            return Ending("left_domain")
+        is_falling = cost < 0 and not np.isnan(theta).any() and (np.isinf(cost) or self._follow(theta) is None)
+        return Ending("no_optimum" if is_falling else "diverged")
+
+    def outlook(self, kept: Steps) -> Ending:
+        theta, bouncing = kept.thetas[-1], is_bouncing(kept)
+        bottom = self._follow(theta)
+        if bottom is None and not bouncing:
+            return Ending("no_optimum", is_certain=False)
+        bottom = kept.thetas[len(kept) // 2 :].mean(axis=0) if bottom is None else bottom
+        tolerance, hessian = float(_tolerance(bottom)), self.function.hessian(bottom)
+        if self.batch_alpha is not None and not bouncing and np.isfinite(hessian).all():
+            curvature = curvature_at(hessian)
+            if np.linalg.eigvalsh(hessian)[0] > 0 and self.batch_alpha < curvature.alpha_limit:
+                steps = curvature.steps_to_arrive(self.batch_alpha, theta - bottom, tolerance)
+                return on_its_way(kept.numbers[-1], steps, is_certain=False)
+        return trend(kept, np.linalg.norm(kept.thetas - bottom, axis=1), tolerance)
+
+    def _follow(self, theta: Array) -> Array | None:
+        """Walk downhill with ever longer strides, never over a rise. None if the slope has no end."""
+        for _ in range(80):
+            cost, gradient = self.function.cost_and_gradient(theta)
+            hessian = self.function.hessian(theta)
+            if not (gradient.any() and np.isfinite(gradient).all() and np.isfinite(hessian).all()):
+                break
+            bends, axes = np.linalg.eigh(hessian)
+            least = np.linalg.norm(gradient) / (1 + np.abs(theta).max()) / 1000
+            ray = theta - _STRIDES[:, None] * (axes @ (gradient @ axes / np.maximum(np.abs(bends), least)))
+            costs = np.concatenate([[cost], self.function.costs(ray)])
+            rises = ~(costs[1:] <= costs[:-1] + 1e-14 * np.abs(costs[:-1]))
+            end = int(rises.argmax()) if rises.any() else len(ray)
+            if not costs[end] < cost:
+                break
+            theta = ray[end - 1]
+            if costs[end] < -1e100 or np.abs(theta).max() > self._reach:
+                return None
+        return theta
+
+
+def _tolerance(theta: Array) -> Array:
+    return np.asarray(SIX_DIGITS * np.maximum(np.abs(theta).max(axis=-1), 0.01))

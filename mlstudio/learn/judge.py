@@ -1,0 +1,88 @@
+"""How a run ends, decided from the mathematics. The sentences for each ending are in model/verdict.py."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from mlstudio.learn import Array
+from mlstudio.learn.history import Steps
+
+STEP_LIMIT = 10_000_000
+SIX_DIGITS = 4e-7
+
+Status = Literal[
+    "converged",
+    "solved",
+    "not_unique",
+    "step_limit",
+    "stalled",
+    "oscillating",
+    "diverged",
+    "no_optimum",
+    "saddle",
+    "left_domain",
+]
+
+
+@dataclass(frozen=True)
+class Ending:
+    status: Status
+    more_steps: float | None = None  # About how many more it would take to arrive.
+    is_certain: bool = True
+    is_forecast: bool = False  # The run was cut short, and this is what it would go on to do.
+    by_stop_rule: bool = False
+
+    @property
+    def has_arrived(self) -> bool:
+        return self.status in ("converged", "not_unique")
+
+
+class Judge(ABC):
+    @abstractmethod
+    def arrived(self, steps: Steps) -> Array:
+        """For each step, whether there is nowhere left to go."""
+
+    @abstractmethod
+    def outlook(self, kept: Steps) -> Ending:
+        """What a run that has not arrived would do if it went on."""
+
+    def arrival(self, last: Steps) -> Ending:
+        return Ending("converged")
+
+    def blown_up(self, steps: Steps) -> Array:
+        return np.zeros(len(steps), bool)
+
+    def failure(self, last: Steps) -> Ending:
+        """`last` has blown up, or is the first step that is not finite."""
+        return Ending("diverged")
+
+
+def on_its_way(number: float, more_steps: float, is_certain: bool = True) -> Ending:
+    return Ending("step_limit" if number + more_steps <= STEP_LIMIT else "stalled", max(more_steps, 1), is_certain)
+
+
+def is_bouncing(kept: Steps) -> bool:
+    """Whether the cost has lately failed to fall, or the gradient keeps turning round."""
+    recent = kept[max(len(kept) // 2, len(kept) - 4000) :]
+    rises = np.diff(recent.costs) > 1e-12 * np.abs(recent.costs[1:])
+    turns = np.einsum("ij,ij->i", recent.gradients[1:], recent.gradients[:-1]) < 0
+    return bool(len(rises) and (rises | turns).mean() > 0.02)
+
+
+def trend(kept: Steps, distances: Array, tolerance: float) -> Ending:
+    """With no theory to go on, see how fast the distance shrinks from the run's second quarter to its second half."""
+    last = int(kept.numbers[-1])
+    if last < 16:
+        return Ending("step_limit", is_certain=False)
+    quarter, half = kept.place(last // 4), kept.place(last // 2)
+    earlier, later = (max(float(part.mean()), 1e-300) for part in (distances[quarter:half], distances[half:]))
+    rate = np.log(earlier / later) / (last * 3 / 8)
+    needed = float(np.log(max(later / tolerance, 2)) / rate) if rate > 0 else None
+    bouncing = is_bouncing(kept)
+    # A young run that is not bouncing may yet speed up, so it gets the benefit of the doubt.
+    patience = STEP_LIMIT * (1 if bouncing or last > 30_000 else 30)
+    if later > 1.5 * earlier or (needed is not None and last + needed <= patience):
+        return Ending("step_limit", needed, is_certain=False)
+    return Ending("oscillating", None, False) if bouncing else Ending("stalled", needed, False)

@@ -1,0 +1,54 @@
+"""Ways to read a model, besides its cost."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlstudio.learn import Array
+from mlstudio.learn.losses import ClassLoss, Loss
+from mlstudio.pace import blocks
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    rows: int
+    mean_loss: float
+    r_squared: float | None = None
+    confusion: Array | None = None  # Rows are the true class, columns the predicted one.
+
+    @property
+    def rmse(self) -> float:
+        return float(np.sqrt(2 * self.mean_loss))
+
+    @property
+    def accuracy(self) -> float | None:
+        return None if self.confusion is None else float(self.confusion.trace() / self.rows)
+
+    def precision(self, label: int) -> float | None:
+        """Of the rows called this class, the share that really are."""
+        return self._share(label, axis=0)
+
+    def recall(self, label: int) -> float | None:
+        """Of the rows that really are this class, the share that were found."""
+        return self._share(label, axis=1)
+
+    def _share(self, label: int, axis: int) -> float | None:
+        if self.confusion is None or not (total := self.confusion.sum(axis=axis)[label]):
+            return None
+        return float(self.confusion[label, label] / total)
+
+
+def score(loss: Loss, X: Array, y: Array, theta: Array, threshold: float) -> Scores:
+    weights = theta.reshape(loss.scores, -1) if loss.scores > 1 else theta
+    classes = max(loss.scores, 2)
+    total, counts = 0.0, np.zeros(classes**2, np.intp)
+    with np.errstate(all="ignore"):
+        for rows in blocks(len(y), 8 * loss.scores):
+            z = weights @ X[rows].T
+            total += float(loss.per_row(z, y[rows]).sum())
+            if isinstance(loss, ClassLoss):
+                counts += np.bincount(y[rows].astype(np.intp) * classes + loss.decide(z, threshold), None, classes**2)
+    if isinstance(loss, ClassLoss):
+        return Scores(len(y), total / len(y), confusion=counts.reshape(classes, classes))
+    r_squared = 1 - 2 * total / len(y) / float(y.var()) if y.min() < y.max() else None
+    return Scores(len(y), total / len(y), r_squared)

@@ -1,0 +1,85 @@
+"""The fitted equation as text, with enough digits to reproduce the predictions printed beside it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil, floor, log10
+
+import numpy as np
+
+from mlstudio.learn import Array
+from mlstudio.learn.design import Design
+from mlstudio.learn.terms import can_be_centred, term_name
+from mlstudio.model.notation import number
+from mlstudio.model.predictions import DIGITS, Prediction
+from mlstudio.model.problems.supervised import Fit
+
+_MOST_DIGITS = 15
+
+
+class EquationWriter:
+    """Made once for a design, then cheap to ask at every step."""
+
+    def __init__(self, fit: Fit) -> None:
+        dataset = fit.dataset
+        some = slice(None, None, max(len(dataset.rows) // 12, 1))
+        self._probes = dataset.values_of(some)
+        self._X = fit.matrix(self._probes)
+        self._plain = fit.design.unscaled()
+        self._plain_X = replace(fit, design=self._plain).matrix(self._probes)
+
+    def lines(self, fit: Fit, predictions: Sequence[Prediction] = ()) -> list[str]:
+        dataset = fit.dataset
+        assert dataset.target
+        form, X = replace(fit, design=self._plain, theta=fit.in_data_units.ravel()), self._plain_X
+        digits = self._digits(fit, form, X)
+        if digits > _MOST_DIGITS and can_be_centred(fit.design.terms):
+            # Powers of years cancel so heavily that no number of printed digits would do.
+            design = _about_round_centres(fit)
+            form = replace(fit, design=design, theta=(fit.weights @ fit.design.conversion(design).T).ravel())
+            digits = self._digits(fit, form, form.matrix(self._probes))
+        digits = min(digits, 17)
+        while digits < 17 and not all(_reproduces(form, digits, prediction) for prediction in predictions):
+            digits += 1
+
+        sums = [_sum(form.design, weights, digits) for weights in np.atleast_2d(form.weights)]
+        if not dataset.classes:
+            return [f"{dataset.target.name} = {sums[0]}"]
+        if len(sums) == 1:
+            return [f"P({dataset.target.name} = {dataset.classes[1]}) = σ({sums[0]})"]
+        return [f"score({label}) = {text}" for label, text in zip(dataset.classes, sums, strict=True)]
+
+    def _digits(self, fit: Fit, form: Fit, X: Array) -> int:
+        """The digits wanted in a prediction, plus those that cancel."""
+        with np.errstate(all="ignore"):
+            parts, whole = (np.abs(form.weights) @ np.abs(X).T).max(), np.abs(fit.scores(self._X)).max()
+            return DIGITS + (max(ceil(log10(parts / whole) - 0.3), 0) if 0 < whole and 0 < parts < np.inf else 0)
+
+
+def _reproduces(form: Fit, digits: int, prediction: Prediction) -> bool:
+    rounded = replace(form, theta=np.array([float(f"{value:.{digits}g}") for value in form.theta]))
+    pairs = zip(rounded.predict(prediction.values).ravel(), prediction.output.ravel(), strict=True)
+    return all(number(ours, DIGITS) == number(true, DIGITS) for ours, true in pairs)
+
+
+def _about_round_centres(fit: Fit) -> Design:
+    inputs = fit.dataset.inputs(fit.dataset.values_of(slice(None, None, max(len(fit.dataset.rows) // 1000, 1))))
+    centres = [round(float(x.mean()), -floor(log10(np.ptp(x)))) if np.ptp(x) else 0.0 for x in inputs]
+    return replace(fit.design.unscaled(), centres=np.array(centres))
+
+
+def _sum(design: Design, weights: Array, digits: int) -> str:
+    names = [
+        f"({name} {'−' if centre > 0 else '+'} {number(abs(centre), 15)})" if centre else _bracketed(name)
+        for name, centre in zip(design.names, design.centres, strict=True)
+    ]
+    parts = [
+        f"{'−' if weight < 0 else '+'} {number(abs(weight), digits)}" + (f"·{term_name(term, names)}" if term else "")
+        for term, weight, is_left_out in zip(design.terms, weights, design.left_out, strict=True)
+        if weight or not is_left_out
+    ]
+    text = " ".join(parts)
+    return text[2:] if text[0] == "+" else "−" + text[2:]
+
+
+def _bracketed(name: str) -> str:
+    return f"({name})" if any(sign in name for sign in "+−=") or " - " in name else name

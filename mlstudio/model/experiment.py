@@ -1,0 +1,135 @@
+"""An experiment is a table and settings. It is an immutable value, so undo, saving and comparing just keep some."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlstudio.data.edit import Edit
+from mlstudio.data.examples import EXAMPLES
+from mlstudio.data.table import Column, Table
+from mlstudio.learn.formula import FUNCTIONS
+from mlstudio.model.dataset import MAX_CLASSES
+from mlstudio.model.settings import Model, Settings
+
+# A start is given in scaled units, so it means nothing once any of these changes.
+_SHAPE_THETA = {"model", "target", "features", "derived", "degree", "raw_powers", "intercept", "terms_off", "positive"}
+
+
+@dataclass(frozen=True)
+class Experiment:
+    table: Table
+    settings: Settings
+
+    def changed(self, **changes: Any) -> "Experiment":
+        """Change some settings, and let go of those that the change makes meaningless."""
+        old = self.settings
+        differing = set(old.but(**changes).differences(old))
+        stale: dict[str, Any] = {}
+        if differing & (_SHAPE_THETA | {"k", "init"}) or differing & {"seed" if old.model == "kmeans" else "scaling"}:
+            stale["start"] = None
+        if "formula" in differing:
+            stale |= {"start": None, "alpha": None}
+        if "optimiser" in differing:
+            stale["alpha"] = None
+        if "features" in differing:
+            stale |= {"predict": (), "terms_off": ()}
+        if "target" in differing:
+            stale["positive"] = ""
+            stale["features"] = tuple(name for name in old.features if name != changes["target"])
+            if not stale["features"]:
+                stale["features"] = default_features(self.table, changes["target"])
+            if stale["features"] != old.features:
+                stale |= {"predict": (), "terms_off": (), "derived": ()}
+        return Experiment(self.table, old.but(**stale | changes))
+
+    def edited(self, edit: Edit) -> "Experiment":
+        """Follow an edit of the table: renamed and deleted columns, and picked rows that have moved."""
+        if edit.is_new:
+            return for_table(edit.table)
+        settings, table = self.settings, edit.table
+        new_name = dict([edit.renamed]) if edit.renamed else {}
+        target, *features = (new_name.get(name, name) for name in (settings.target, *settings.features))
+        picked = np.array(settings.picked, np.intp)
+        if edit.rows_removed is not None:
+            picked = np.setdiff1d(picked, edit.rows_removed)
+            picked -= np.searchsorted(np.sort(edit.rows_removed), picked)
+        if edit.rows_inserted:
+            picked += edit.rows_inserted[1] * (picked >= edit.rows_inserted[0])
+        settings = settings.but(target=target, features=tuple(features), picked=tuple(picked.tolist()))
+        if edit.renamed:
+            settings = settings.but(
+                derived=tuple(renamed_in(formula, *edit.renamed, self.table.names) for formula in settings.derived),
+                terms_off=tuple(renamed_in(term, *edit.renamed, self.table.names) for term in settings.terms_off),
+            )
+        if target and target not in table.names:
+            target = default_target(table)
+        remaining = tuple(name for name in features if name in table.names and name != target)
+        return Experiment(table, settings).changed(target=target, features=remaining or default_features(table, target))
+
+    def as_model(self, model: Model) -> "Experiment":
+        """The same table, set up afresh for another kind of model."""
+        fresh = for_table(self.table, model).settings
+        old = self.settings
+        if model == "linear" and old.target and self.table.column(old.target).kind != "text":
+            fresh = fresh.but(target=old.target, features=old.features)
+        return Experiment(self.table, fresh.but(formula=old.formula))
+
+
+def renamed_in(text: str, old: str, new: str, names: tuple[str, ...]) -> str:
+    """Replace a column's name in a formula or a term, but not inside a longer name or a function."""
+    words = sorted({*names, *FUNCTIONS}, key=len, reverse=True)
+    return re.sub("|".join(map(re.escape, words)), lambda found: new if found[0] == old else found[0], text)
+
+
+def example(key: str) -> Experiment:
+    chosen = EXAMPLES[key]
+    settings = Settings(model=chosen.model, target=chosen.target, features=chosen.features, degree=chosen.degree)
+    return Experiment(chosen.load(), settings)
+
+
+def for_table(
+    table: Table, model: Model | None = None, target: str | None = None, features: tuple[str, ...] | None = None
+) -> Experiment:
+    """Choose whatever is not given, the way the command line's defaults are described."""
+    features = features and tuple(dict.fromkeys(table.column(name).name for name in features))
+    if model == "kmeans":
+        target = table.column(target).name if target else ""
+        return Experiment(table, Settings(model=model, features=features or default_features(table, target)))
+    target = table.column(target).name if target else default_target(table, model, features or ())
+    if model is None:
+        column = table.column(target) if target else None
+        model = "logistic" if column and (column.kind == "text" or _distinct(column, 2) == 2) else "linear"
+    return Experiment(table, Settings(model=model, target=target, features=features or default_features(table, target)))
+
+
+def default_target(table: Table, model: Model | None = None, taken: tuple[str, ...] = ()) -> str:
+    """The last column that the model could predict, which passes over a column of names or remarks."""
+    columns = [column for column in table.columns[::-1] if column.name not in taken] or table.columns[::-1]
+
+    def suits(column: Column) -> bool:
+        if column.kind == "text" or model == "logistic":
+            return model != "linear" and 1 < _distinct(column, MAX_CLASSES) <= MAX_CLASSES
+        return bool(column.doubt or column.usable.any())
+
+    suitable = (column for column in columns if not column.is_row_label and suits(column))
+    return next(suitable, columns[0]).name if columns else ""
+
+
+def default_features(table: Table, target: str) -> tuple[str, ...]:
+    """The other numeric columns; failing those, a date, the row numbers or a text column."""
+    others = [column for column in table.columns if column.name != target]
+    filled = [column for column in others if column.doubt or column.usable.any()] or others
+    numeric = [column for column in filled if column.kind == "number" and not column.is_row_label]
+    spare = sorted(filled, key=lambda column: ("date", "number", "text").index(column.kind))[:1]
+    return tuple(column.name for column in numeric or spare)
+
+
+def _distinct(column: Column, most: int) -> int:
+    """How many different values it has, or any number above `most`."""
+    if column.kind == "text":
+        return len(column.texts)
+    values = column.numbers[column.usable]
+    early = len(np.unique(values[:1000]))
+    return early if early > most else len(np.unique(values))

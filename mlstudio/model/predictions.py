@@ -1,0 +1,59 @@
+"""What the model says about new rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlstudio.errors import InputError
+from mlstudio.learn import Array
+from mlstudio.learn.losses import ClassLoss
+from mlstudio.model.dataset import Dataset
+from mlstudio.model.notation import number, quoted
+from mlstudio.model.problems.supervised import Fit
+
+DIGITS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    values: list[Array]  # The new row, one array for each feature.
+    output: Array  # A value, the positive class's probability, or every class's.
+    text: str
+    outside: tuple[str, ...]  # The features that lie outside the training rows' range.
+
+    @property
+    def caution(self) -> str:
+        return f"Outside the data's range in {quoted(self.outside)}." if self.outside else ""
+
+
+def predict(fit: Fit, texts: Sequence[str], threshold: float) -> Prediction:
+    dataset = fit.dataset
+    assert dataset.target
+    values = dataset.read_row(texts)
+    output = fit.predict(values)[..., 0]
+    if not np.isfinite(output).all():
+        raise InputError(f"The model has no usable value at ({', '.join(texts)}).")
+    if not isinstance(fit.loss, ClassLoss):
+        shown = dataset.target.text(round(float(output))) if dataset.target.kind == "date" else number(output, DIGITS)
+        text = f"{dataset.target.name} = {shown}"
+    else:
+        chosen = int(fit.loss.decide(fit.scores(fit.matrix(values)), threshold)[0])
+        chance = float(output[chosen] if output.ndim else output)
+        about = dataset.classes[chosen if output.ndim else 1]
+        text = f"P({about}) = {number(chance, DIGITS)}, so “{dataset.classes[chosen]}”"
+    ranges = dataset.training_ranges
+    outside = [dataset.features[j].name for j in dataset.numeric if not ranges[j][0] <= values[j][0] <= ranges[j][1]]
+    return Prediction(values, output, text, tuple(outside))
+
+
+def next_row(dataset: Dataset) -> tuple[str, ...]:
+    """A row worth predicting: the next of a series such as years, and otherwise a typical one."""
+    first = dataset.features[0]
+    if len(dataset.features) == 1 and dataset.numeric and len(gaps := np.diff(first.values[:1000])) > 1:
+        low, high = first.range
+        if gaps[0] > 0 and (gaps == gaps[0]).all() and high - low == gaps[0] * (len(first.values) - 1):
+            return (first.text(high + gaps[0]),)
+    return tuple(
+        f.text(float(f"{f.typical:.4g}") if f.kind == "number" else round(f.typical)) for f in dataset.features
+    )

@@ -1,0 +1,29 @@
+"""A problem is an experiment made ready to run: everything that does not depend on α, the start or the optimiser."""
+
+from mlstudio.model.dataset import Dataset, select
+from mlstudio.model.experiment import Experiment
+from mlstudio.model.problems.base import Problem, Slope
+from mlstudio.model.problems.clustering import Clustering
+from mlstudio.model.problems.function import AnyFunction
+from mlstudio.model.problems.supervised import Supervised
+from mlstudio.model.settings import DATASET_FIELDS, PROBLEM_FIELDS, Settings
+
+__all__ = ["AnyFunction", "Clustering", "Problem", "Slope", "Supervised", "dataset_for", "problem_for"]
+
+
+def dataset_for(experiment: Experiment, earlier: Dataset | None = None) -> Dataset | None:
+    """None for a typed function, which has no data. The earlier dataset is reused if it still fits."""
+    table, settings = experiment.table, experiment.settings
+    if settings.model == "function":
+        return None
+    if earlier and earlier.table is table and earlier.settings.agrees(settings, (*DATASET_FIELDS, "intercept")):
+        return earlier
+    return select(table, settings)
+
+
+def problem_for(dataset: Dataset | None, settings: Settings, earlier: Problem | None = None) -> Problem:
+    if earlier and earlier.dataset is dataset and earlier.settings.agrees(settings, PROBLEM_FIELDS):
+        return earlier
+    if dataset is None:
+        return AnyFunction(settings)
+    return Clustering(dataset, settings) if settings.model == "kmeans" else Supervised(dataset, settings)

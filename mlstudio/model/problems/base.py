@@ -1,0 +1,81 @@
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from mlstudio.errors import InputError
+from mlstudio.learn import Array
+from mlstudio.learn.descent import Descent
+from mlstudio.learn.judge import Judge
+from mlstudio.learn.objective import Objective
+from mlstudio.learn.optimisers import OPTIMISERS, BatchDescent, Terrain, Tuning
+from mlstudio.model.dataset import Dataset
+from mlstudio.model.notation import count
+from mlstudio.model.settings import Fixable, Settings
+
+
+class Problem(ABC):
+    dataset: Dataset | None
+    settings: Settings
+    notes: tuple[str, ...] = ()
+    best_cost: float | None = None
+
+    @abstractmethod
+    def descent(self, settings: Settings) -> Descent: ...
+
+
+class Slope(Problem):
+    """A problem that is solved by walking down a cost, with any of the optimisers."""
+
+    objective: Objective
+    default_start: Array
+
+    @abstractmethod
+    def parameter_names(self, use_w_and_b: bool = False) -> tuple[str, ...]: ...
+
+    @abstractmethod
+    def terrain(self, start: Array) -> Terrain: ...
+
+    @abstractmethod
+    def judge(self, start: Array, batch_alpha: float | None) -> Judge: ...
+
+    def start(self, settings: Settings) -> Array:
+        size = len(self.default_start)
+        if settings.start is not None and len(settings.start) != size:
+            raise reset_start(f"The start needs {count(size, 'number')}, one a parameter, not {len(settings.start)}.")
+        return self.default_start if settings.start is None else np.array(settings.start, float)
+
+    def descent(self, settings: Settings) -> Descent:
+        start = self.start(settings)
+        with np.errstate(all="ignore"):
+            cost, gradient = self.objective.cost_and_gradient(start)
+        if not (abs(cost) < 1e250 and np.isfinite(gradient).all()):
+            message = "The cost or its slope is not a usable number at the start. Choose another start."
+            raise InputError(message) if settings.start is None else reset_start(message)
+        tuning = Tuning(settings.alpha, settings.beta, settings.batch_size, settings.seed)
+        optimiser = OPTIMISERS[settings.optimiser](self.terrain(start), tuning)
+        judge = self.judge(start, optimiser.alpha if isinstance(optimiser, BatchDescent) else None)
+        return Descent(optimiser, start, judge, settings.steps, settings.epsilon)
+
+
+def reset_start(message: str) -> Fixable:
+    return Fixable(message, "Reset the start", start=None)
+
+
+def training_inputs(dataset: Dataset) -> list[Array]:
+    """Checks that there is something to learn from, and that every derived feature has a value in every row."""
+    if not len(dataset.rows):
+        cause = "no rows have a value in every chosen column" if dataset.table.rows else "it has no rows yet"
+        raise InputError(f"The table cannot be fitted: {cause}. Type or paste some, or click on the plot.")
+    if len(dataset.held_out) == len(dataset.rows):
+        raise Fixable("Every row is held out, which leaves none to train on.", "Train on all rows", holdout="none")
+    dataset.check_size(len(dataset.input_names))
+    inputs = dataset.inputs(dataset.values_of(slice(None)))
+    derived = dataset.settings.derived
+    for formula, values in zip(derived[::-1], inputs[::-1], strict=False):
+        if not np.isfinite(values).all():
+            row = dataset.rows[np.isfinite(values).argmin()] + 1
+            others = tuple(other for other in derived if other != formula)
+            raise Fixable(f"“{formula}” has no value in row {row:,}.", "Remove that feature", derived=others)
+    if not inputs:
+        raise InputError("There is no feature to learn from: the chosen text column has only one label.")
+    return [x[dataset.training] for x in inputs]

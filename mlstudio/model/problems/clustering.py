@@ -1,0 +1,57 @@
+"""k-means on the scaled features. Centres are typed, dragged and reported in the data's own units."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mlstudio.learn import Array
+from mlstudio.learn.descent import Descent
+from mlstudio.learn.design import LARGEST, fit_design
+from mlstudio.learn.judge import STEP_LIMIT
+from mlstudio.learn.kmeans import KMeans, KMeansJudge, choose_centres, nearest
+from mlstudio.model.dataset import Dataset
+from mlstudio.model.notation import count
+from mlstudio.model.problems.base import Problem, reset_start, training_inputs
+from mlstudio.model.settings import Settings
+
+
+class Clustering(Problem):
+    dataset: Dataset
+
+    def __init__(self, dataset: Dataset, settings: Settings) -> None:
+        self.dataset, self.settings = dataset, settings
+        inputs = training_inputs(dataset)
+        terms = [(), *((index,) for index in range(len(inputs)))]
+        self.design = fit_design(dataset.input_names, inputs, terms, settings.scaling, settings.ddof, centre=False)
+        self.points = self.design.matrix(inputs)[:, 1:].T
+
+    def scaled(self, inputs: Sequence[Array] | Array) -> Array:
+        with np.errstate(all="ignore"):
+            return self.design.matrix(list(inputs))[:, 1:].T
+
+    def centres(self, theta: Array) -> Array:
+        """In the data's units, one to a row."""
+        design = self.design
+        return np.asarray(theta.reshape(-1, len(self.points)) * design.spreads[1:] + design.shifts[1:] + design.centres)
+
+    def owners(self, state: Array) -> Array:
+        """The scaled centres that the points were last assigned to."""
+        return np.asarray(state.reshape(2, -1, len(self.points))[1])
+
+    def cluster_of(self, values: Sequence[Array], centres: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return nearest(self.scaled(self.dataset.inputs(values)), centres.reshape(-1, len(self.points)))[0]
+
+    def descent(self, settings: Settings) -> Descent:
+        k, width = settings.k, len(self.points)
+        # This also refuses more centres than distinct points, so it runs even when the start is given.
+        start = choose_centres(self.points, k, settings.seed, spread_out=settings.init == "kmeans++")
+        if settings.start is not None:
+            if len(settings.start) != k * width:
+                raise reset_start(f"The start needs {count(k, 'centre')} of {count(width, 'number')} each.")
+            start = self.scaled(np.reshape(settings.start, (k, width)).T).T
+            if not np.abs(start).max() <= LARGEST:
+                raise reset_start("A starting centre is too far from the data to measure.")
+        method = KMeans(self.points, k)
+        half_steps = None if settings.steps is None else min(2 * settings.steps, STEP_LIMIT)
+        return Descent(method, start.ravel(), KMeansJudge(method), half_steps)

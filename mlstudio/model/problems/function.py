@@ -1,0 +1,47 @@
+"""Descent on a typed function of w, or of w and b."""
+
+import numpy as np
+
+from mlstudio.learn import Array
+from mlstudio.learn.calculus import TypedFunction
+from mlstudio.learn.formula import parse, variables_in
+from mlstudio.learn.function_judge import FunctionJudge
+from mlstudio.learn.judge import Judge
+from mlstudio.learn.optimisers import Terrain
+from mlstudio.model.problems.base import Slope
+from mlstudio.model.settings import FUNCTIONS, Settings
+
+_VARIABLES = ("w", "b")
+
+
+class AnyFunction(Slope):
+    objective: TypedFunction
+
+    def __init__(self, settings: Settings) -> None:
+        self.dataset, self.settings = None, settings
+        formula = parse(settings.formula, _VARIABLES)
+        size = 2 if 1 in variables_in(formula) else 1
+        self.objective = TypedFunction(formula, size)
+        known = {text: (start, view) for text, start, view in FUNCTIONS.values()}
+        start, self.view = known.get(settings.formula) or (self._usable_start(size), (-4, 4, -4, 4))
+        self.default_start = np.array(start, float)
+
+    def _usable_start(self, size: int) -> tuple[float, ...]:
+        candidates = np.array([(2, 1.5), (0.5, 0.25), (-2, 1.5), (-0.5, -0.25), (10, 5), (-10, -5)])[:, :size]
+        return tuple(candidates[np.isfinite(self.objective.costs(candidates)).argmax()])
+
+    def parameter_names(self, use_w_and_b: bool = False) -> tuple[str, ...]:
+        return _VARIABLES[: self.objective.size]
+
+    def terrain(self, start: Array) -> Terrain:
+        """Gentle for the sharpest bend near the start, and short enough not to leap the first valley."""
+        reach = max(float(np.abs(start).max()), 1.0)
+        nearby = start + reach / 4 * np.vstack([0 * start, np.eye(len(start)), -np.eye(len(start))])
+        with np.errstate(all="ignore"):
+            bends = np.abs(np.linalg.eigvalsh(np.nan_to_num(self.objective.hessian(nearby), posinf=0, neginf=0)))
+            slope = float(np.abs(self.objective.cost_and_gradient(start)[1]).max())
+        alpha = 1 / max(1.5 * float(bends.max()), 8 * slope / reach, 1e-3)
+        return Terrain(self.objective, None, max(alpha, 1e-290), reach)
+
+    def judge(self, start: Array, batch_alpha: float | None) -> Judge:
+        return FunctionJudge(self.objective, start, batch_alpha)

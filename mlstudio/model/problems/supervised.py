@@ -1,0 +1,223 @@
+"""Regression and classification: the scaled matrix, its cost, and the optimum that descent should reach."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mlstudio.errors import InputError
+from mlstudio.learn import Array
+from mlstudio.learn.convex_judge import ConvexJudge
+from mlstudio.learn.curvature import Curvature, measure_curvature
+from mlstudio.learn.design import Design, checked_range, fit_design
+from mlstudio.learn.exact import is_affordable, solve_exactly
+from mlstudio.learn.judge import Judge
+from mlstudio.learn.losses import Loss, choose_loss
+from mlstudio.learn.metrics import Scores, score
+from mlstudio.learn.objective import DataCost
+from mlstudio.learn.optimisers import Terrain
+from mlstudio.learn.optimum import find_optimum
+from mlstudio.learn.terms import Term, can_be_centred, polynomial, term_name
+from mlstudio.model.dataset import Dataset
+from mlstudio.model.notation import quoted, symbol
+from mlstudio.model.problems.base import Slope, training_inputs
+from mlstudio.model.settings import Fixable, Settings
+
+NO_FORMULA = (
+    "Logistic regression has no normal equation: θ sits inside the sigmoid, so setting the gradient to zero "
+    "gives equations that algebra cannot solve. It has to be found in steps; Newton's method needs the fewest."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A model that can predict: a θ, with the scaling that it belongs to."""
+
+    dataset: Dataset
+    design: Design
+    loss: Loss
+    theta: Array
+    known_in_data_units: Array | None = None
+
+    @property
+    def weights(self) -> Array:
+        return self.theta.reshape(self.loss.scores, -1) if self.loss.scores > 1 else self.theta
+
+    @property
+    def in_data_units(self) -> Array:
+        if self.known_in_data_units is not None:
+            return self.known_in_data_units
+        return np.asarray(self.weights @ self.design.to_data_units.T + 0.0)
+
+    def matrix(self, values: Sequence[Array]) -> Array:
+        with np.errstate(all="ignore"):
+            return self.design.matrix(self.dataset.inputs(values))
+
+    def scores(self, X: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return np.asarray(self.weights @ X.T)
+
+    def predict(self, values: Sequence[Array]) -> Array:
+        """For rows in the data's units, given as one array for each feature."""
+        with np.errstate(all="ignore"):
+            return self.loss.predict(self.scores(self.matrix(values)))
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    fit: Fit
+    theta: Array  # In descent's units.
+    cost: float
+
+
+class Supervised(Slope):
+    dataset: Dataset
+    objective: DataCost
+
+    def __init__(self, dataset: Dataset, settings: Settings) -> None:
+        assert dataset.target
+        self.dataset, self.settings, self.target = dataset, settings, dataset.target
+        self.loss = choose_loss(len(dataset.classes))
+        terms = chosen_terms(dataset, settings)
+        dataset.check_size(len(terms) * self.loss.scores)
+        self.inputs, self.y = training_inputs(dataset), self.target.values[dataset.training]
+        self._check_target()
+
+        names, can_centre = dataset.input_names, max(map(len, terms)) > 1 and can_be_centred(terms)
+        self.is_centred = can_centre and settings.scaling != "none" and not settings.raw_powers
+        self.design = fit_design(names, self.inputs, terms, settings.scaling, settings.ddof, self.is_centred)
+        if self.design.left_out.all():
+            raise InputError("Every chosen feature is zero in every row, so there is nothing to fit.")
+        self.rows = self._cost(self.design, self.inputs, self.y)
+        self.objective = self.rows.compressed() if self.loss.is_quadratic else self.rows
+        self.default_start = np.zeros(len(terms) * self.loss.scores)
+
+        # The learner may choose a scaling that loses digits. The optimum is sought in one that does not.
+        self.steady, steady_cost = self.design, self.objective
+        if settings.scaling in ("none", "max") or self.is_centred != can_centre:
+            self.steady = fit_design(names, self.inputs, terms, "zscore", 0, can_centre)
+            steady_cost = self._cost(self.steady, self.inputs, self.y)
+            steady_cost = steady_cost.compressed() if self.loss.is_quadratic else steady_cost
+        self.optimum = find_optimum(steady_cost, self.steady.conversion(self.design), self.design.noise)
+        self.best_cost = self.optimum and self.optimum.cost
+        if self.optimum:
+            self.optimum.theta[self._unused] = 0
+
+        left_out = [name for name, out in zip(self.design.term_names, self.design.left_out, strict=True) if out]
+        verbs = "is constant, so it is" if len(left_out) == 1 else "are constant, so they are"
+        self.notes = (f"{quoted(left_out)} {verbs} left out, with θ = 0.",) if left_out else ()
+
+    def _check_target(self) -> None:
+        name, classes = self.target.name, self.dataset.classes
+        if self.settings.model == "linear":
+            checked_range(self.y, name)
+        elif len(classes) < 2:
+            raise InputError(f"Classification needs two classes, and every row of “{name}” is “{classes[0]}”.")
+        elif not (counts := np.bincount(self.y.astype(np.intp), minlength=len(classes))).all():
+            message = f"Every row of class “{classes[counts.argmin()]}” is held out, so it cannot be learnt."
+            raise Fixable(message, "Train on all rows", holdout="none")
+
+    def _cost(self, design: Design, inputs: Sequence[Array], y: Array) -> DataCost:
+        penalty = np.array([self.settings.l2 if term else 0.0 for term in design.terms])
+        return DataCost(self.loss, design.matrix(inputs), y, 1 / len(y) if self.settings.cost == "mean" else 1, penalty)
+
+    @property
+    def _unused(self) -> Array:
+        return np.tile(self.design.left_out, self.loss.scores)
+
+    @cached_property
+    def curvature(self) -> Curvature:
+        return measure_curvature(self.objective, self.optimum)
+
+    @cached_property
+    def dependent(self) -> tuple[str, ...]:
+        """The terms that can stand in for each other; a constant one is simply left out."""
+        if not self.optimum:
+            return ()
+        names = [j for j in self.optimum.dependent if self.design.terms[j] and not self.design.left_out[j]]
+        return tuple(self.design.term_names[j] for j in names)
+
+    @cached_property
+    def test(self) -> DataCost | None:
+        """The held-out rows, in the training scale, with no penalty."""
+        held_out = self.dataset.held_out
+        if not len(held_out):
+            return None
+        X = self.fit(self.default_start).matrix(self.dataset.values_of(held_out))
+        # Weighted as if there were as many as the training rows, so that the two costs can be compared.
+        weight = self.rows.weight * len(self.y) / len(held_out)
+        return DataCost(self.loss, X, self.target.values[held_out], weight, 0 * self.rows.penalty)
+
+    @cached_property
+    def solution(self) -> Solution:
+        """The normal equation's answer."""
+        if not self.loss.is_quadratic or not self.optimum:
+            raise Fixable(NO_FORMULA, "Use Newton's method", solver="gd", optimiser="newton")
+        if self.dependent or not is_affordable(*self.rows.X.shape):
+            fit = Fit(self.dataset, self.steady, self.loss, self.optimum.steady_theta)
+            in_data_units = np.where(self.design.left_out, 0, fit.in_data_units)
+            fit = Fit(self.dataset, self.steady, self.loss, fit.theta, in_data_units)
+            return Solution(fit, self.optimum.theta, self.optimum.cost)
+        exact = solve_exactly(self.design, self.steady, self.inputs, self.y, self.rows.penalty)
+        fit = Fit(self.dataset, self.steady, self.loss, exact.steady_theta, exact.theta_in_data_units)
+        return Solution(fit, exact.theta, exact.summed_cost * self.rows.weight)
+
+    def fit(self, theta: Array) -> Fit:
+        return Fit(self.dataset, self.design, self.loss, theta)
+
+    def scores(self, fit: Fit, threshold: float) -> tuple[Scores, Scores | None]:
+        """On the training rows, and on the held-out ones."""
+
+        def on(cost: DataCost, rows: Array | slice) -> Scores:
+            X = cost.X if fit.design is self.design else fit.matrix(self.dataset.values_of(rows))
+            return score(self.loss, X, cost.y, fit.theta, threshold)
+
+        return on(self.rows, self.dataset.training), self.test and on(self.test, self.dataset.held_out)
+
+    def parameter_names(self, use_w_and_b: bool = False) -> tuple[str, ...]:
+        first, terms = int(not self.design.has_intercept), len(self.design.terms)
+        symbols = tuple(symbol(j + first, terms + first, use_w_and_b) for j in range(terms))
+        if self.loss.scores == 1:
+            return symbols
+        return tuple(f"{name} of {label}" for label in self.dataset.classes for name in symbols)
+
+    def start(self, settings: Settings) -> Array:
+        return np.where(self._unused, 0.0, super().start(settings))
+
+    def terrain(self, start: Array) -> Terrain:
+        # About 140 steps on a round bowl; on a long valley, as fast as is safely possible.
+        curvature = self.curvature
+        alpha = min(1.5 / curvature.bound, 0.1 / curvature.values[0]) if self.optimum else 1 / curvature.bound
+        distance = float(np.abs(self.optimum.theta - start).max()) if self.optimum else 0.0
+        return Terrain(self.objective, self.rows, float(alpha), distance or 1.0)
+
+    def judge(self, start: Array, batch_alpha: float | None) -> Judge:
+        to_data_units = self.design.to_data_units
+        return ConvexJudge(self.objective, self.optimum, self.curvature, to_data_units, batch_alpha, not self.dependent)
+
+    def converted(self, theta: Array, source: "Supervised") -> Array:
+        """Another run's θ, one to a row, in this problem's scaled units. Both must have the same terms."""
+        weights = theta.reshape(-1, len(self.design.terms)) @ source.design.conversion(self.design).T
+        return np.asarray(weights.reshape(theta.shape))
+
+    def has_terms_of(self, other: "Supervised") -> bool:
+        return self.predicts_like(other) and self.design.term_names == other.design.term_names
+
+    def predicts_like(self, other: "Supervised") -> bool:
+        """Whether both take the same features to the same target."""
+        mine, theirs = ([(v.name, v.levels) for v in (*p.dataset.features, p.target)] for p in (self, other))
+        return mine == theirs
+
+
+def all_terms(dataset: Dataset, degree: int) -> list[Term]:
+    """Numeric features are raised to powers; one-hot and derived ones enter once."""
+    return polynomial(len(dataset.input_names), range(len(dataset.numeric)), degree)
+
+
+def chosen_terms(dataset: Dataset, settings: Settings) -> list[Term]:
+    off = set(settings.terms_off)
+    terms = [term for term in all_terms(dataset, settings.degree) if term_name(term, dataset.input_names) not in off]
+    if not terms and not settings.intercept:
+        raise Fixable("Every term is switched off.", "Switch them on", terms_off=(), intercept=True)
+    return [(), *terms] if settings.intercept else terms

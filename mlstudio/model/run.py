@@ -1,0 +1,83 @@
+"""A run of one experiment. The window, the command line and the lesson checker all train through `begin`."""
+
+from dataclasses import dataclass
+
+from mlstudio.learn import Array
+from mlstudio.learn.descent import Descent
+from mlstudio.learn.history import Steps
+from mlstudio.learn.kmeans import KMeans
+from mlstudio.learn.optimisers import Optimiser
+from mlstudio.model.experiment import Experiment
+from mlstudio.model.problems import Clustering, Problem, dataset_for, problem_for
+from mlstudio.model.settings import DESCENT_FIELDS, Settings
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """One step of a run."""
+
+    step: int
+    cost: float
+    gradient: Array
+    theta: Array
+    state: Array
+
+    @classmethod
+    def of(cls, steps: Steps) -> "Frame":
+        return cls(int(steps.numbers[0]), float(steps.costs[0]), steps.gradients[0], steps.thetas[0], steps.states[0])
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    experiment: Experiment
+    problem: Problem
+    descent: Descent
+
+    @property
+    def settings(self) -> Settings:
+        return self.experiment.settings
+
+    @property
+    def last(self) -> int:
+        return self.descent.history.last
+
+    @property
+    def is_finished(self) -> bool:
+        return self.descent.ending is not None
+
+    @property
+    def alpha(self) -> float | None:
+        """The rate in use, whether typed or suggested. k-means has none."""
+        method = self.descent.method
+        return method.alpha if isinstance(method, Optimiser) else None
+
+    def frame(self, step: int) -> Frame:
+        """Exactly that step, or the last one if the run is shorter."""
+        return Frame.of(self.descent.at(min(step, self.last)))
+
+    def kept_frame(self, step: int) -> Frame:
+        """The nearest step that needs no replay."""
+        kept = self.descent.history.kept
+        return Frame.of(kept.copy_of(kept.place(step)))
+
+    def cluster_sizes(self, frame: Frame) -> list[int]:
+        method, problem = self.descent.method, self.problem
+        assert isinstance(method, KMeans) and isinstance(problem, Clustering)
+        return list(method.assign(problem.owners(frame.state)).sizes.tolist())
+
+
+def begin(experiment: Experiment, earlier: Run | None = None) -> Run:
+    """A run with its step 0 taken. Whatever the earlier run has worked out, and still holds, is reused."""
+    dataset = dataset_for(experiment, earlier.problem.dataset if earlier else None)
+    problem = problem_for(dataset, experiment.settings, earlier.problem if earlier else None)
+    if earlier and earlier.problem is problem and earlier.settings.agrees(experiment.settings, DESCENT_FIELDS):
+        return Run(experiment, problem, earlier.descent)
+    run = Run(experiment, problem, problem.descent(experiment.settings))
+    run.descent.take_first_step()
+    return run
+
+
+def train(experiment: Experiment, earlier: Run | None = None) -> Run:
+    run = begin(experiment, earlier)
+    run.descent.advance()
+    return run
