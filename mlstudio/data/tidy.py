@@ -68,7 +68,8 @@ def total_rows(columns: Sequence[Column]) -> list[int]:
                 found = np.flatnonzero(column.codes == code)[-500:].tolist()
                 suspects.update(found)
                 # “Average” may be a class, but then it is there more than once, or it is the last column.
-                if is_summary and len(found) == 1 and column is not columns[-1]:
+                is_rare = len(found) == 1 or (found[0] > 1 and _MENTIONS_SUM.search(column.texts[code]))
+                if is_summary and is_rare and column is not columns[-1]:
                     labelled.update(found)
     end = rows
     while end > 1 and end - 1 in labelled:

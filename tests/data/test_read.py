@@ -57,6 +57,7 @@ SAME_AS_CLEAN = {
     "dashes for units": "x,y\n-,-\n" + ROWS,
     "group names": "Results,\nx,y\n" + ROWS,
     "total": "x,y\n" + ROWS + "Total,1206.75\n",
+    "two totals": "x,y\n" + ROWS + "Total,1206.75\nTotal,2413.5\n",
     "statistics": "x,y\n" + ROWS + "\nMean,402.25\nSD,691\n",
     "unlabelled total": "x,y\n" + ROWS + ",1206.75\n",
     "footnotes": "x,y\n" + ROWS + "\nSource: survey, table 3, page 2\n* provisional\n",
