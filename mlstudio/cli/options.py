@@ -86,7 +86,7 @@ def experiment_from(options: Namespace) -> Experiment:
     if "formula" in changes:
         if options.file:
             raise InputError("--function takes no FILE: the function is the whole problem.")
-        experiment = Experiment(Table(), Settings(**changes | {"model": "function"}))
+        experiment = Experiment(Table(), Settings(**changes).but(model="function"))
     elif options.file is None:
         raise InputError("Name a data or project file, or give --function.")
     else:

@@ -37,7 +37,7 @@ class Column:
     def usable(self) -> NDArray[np.bool_]:
         """Which cells hold a value of the column's kind."""
         if self.kind == "text" and self.codes is not None:
-            return self.codes != NO_TEXT
+            return np.not_equal(self.codes, NO_TEXT)
         return np.isfinite(self.numbers)
 
 

@@ -52,7 +52,7 @@ def variables_in(node: Node) -> set[int]:
 
 def _tokens(text: str, variables: Sequence[str]) -> list[tuple[int, str | Node]]:
     """The longest known word wins, so `2wb` is 2·w·b and a column's name may contain spaces."""
-    words: dict[str, str | Node] = {name: name for name in FUNCTIONS} | _SPELLINGS | _SIGNS  # type: ignore[assignment]
+    words: dict[str, str | Node] = {**{name: name for name in FUNCTIONS}, **_SPELLINGS, **_SIGNS}
     words |= {name: number(value) for name, value in _CONSTANTS.items()}
     named = {name: Node("variable", value=index) for index, name in enumerate(variables) if name}
     words |= {name.lower(): node for name, node in named.items()} | named

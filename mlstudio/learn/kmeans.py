@@ -96,7 +96,7 @@ class KMeansJudge(Judge):
 
 def choose_centres(points: Array, k: int, seed: int, spread_out: bool) -> Array:
     """k different points. k-means++ spreads them out, by favouring points far from those already chosen."""
-    chances, gaps, chosen = np.ones(points.shape[1]), np.full(points.shape[1], np.inf), []
+    chances, gaps, chosen = np.ones(points.shape[1]), np.full(points.shape[1], np.inf), list[Array]()
     for luck in uniform(k, seed):
         breathe()
         running = np.cumsum(chances)

@@ -23,15 +23,6 @@ class Objective(ABC):
     def costs(self, thetas: Array) -> Array:
         """The cost at each row of `thetas`."""
 
-    def plane(self, through: Array, pair: tuple[int, int], xs: Array, ys: Array) -> Array:
-        """The cost on a grid of two parameters, with the others held at `through`."""
-        grid = np.empty((len(ys), len(xs)))
-        for rows in blocks(len(ys), len(xs) * len(through)):
-            thetas = np.tile(through, (len(ys[rows]), len(xs), 1))
-            thetas[..., pair[0]], thetas[..., pair[1]] = xs, ys[rows, None]
-            grid[rows] = self.costs(thetas.reshape(-1, len(through))).reshape(-1, len(xs))
-        return grid
-
 
 class DataCost(Objective):
     """J(θ) = weight · (Σ loss(θ·x, y) + Σ λⱼθⱼ² / 2). The weight is 1/m for a mean and 1 for a sum."""
@@ -70,7 +61,8 @@ class DataCost(Objective):
             curvatures = self.loss.curvatures(theta.reshape(self.shape) @ X.T, y).reshape(scores, scores, -1)
             for a, b in product(range(scores), repeat=2):
                 second[a, :, b] += (X.T * curvatures[a, b]) @ X
-        return self.weight * (second.reshape(len(theta), -1) + np.diag(np.tile(self.penalty, scores)))
+        hessian: Array = second.reshape(len(theta), -1) + np.diag(np.tile(self.penalty, scores))
+        return self.weight * hessian
 
     def costs(self, thetas: Array) -> Array:
         totals: Array = thetas**2 @ np.tile(self.penalty, self.loss.scores) / 2
@@ -106,5 +98,5 @@ def triangle(X: Array, y: Array | None = None) -> Array:
         stacked[: len(R)], stacked[len(R) :, :terms] = R, X[rows]
         if y is not None:
             stacked[len(R) :, -1] = y[rows]
-        R = np.linalg.qr(stacked, mode="r")
+        R = np.asarray(np.linalg.qr(stacked, mode="r"))
     return R

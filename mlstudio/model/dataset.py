@@ -165,7 +165,7 @@ def select(table: Table, settings: Settings) -> Dataset:
     rows, notes = np.flatnonzero(usable), list[str]()
     some = slice(None) if len(rows) == table.rows else rows
     features = tuple(_variable(column, some, column.kind == "text", notes) for column in columns)
-    outcome = target and _variable(target, some, settings.model == "logistic", notes)
+    outcome = _variable(target, some, settings.model == "logistic", notes) if target else None
     if outcome and settings.model == "logistic":
         outcome = _classes(outcome, settings.positive)
     is_test = _test_rows(settings, rows, table.rows) if outcome else None

@@ -52,7 +52,7 @@ class EquationWriter:
         """The digits wanted in a prediction, plus those that cancel."""
         with np.errstate(all="ignore"):
             parts, whole = (np.abs(form.weights) @ np.abs(X).T).max(), np.abs(fit.scores(self._X)).max()
-            return DIGITS + (max(ceil(log10(parts / whole) - 0.3), 0) if 0 < whole and 0 < parts < np.inf else 0)
+            return DIGITS + (max(ceil(log10(parts / whole) - 0.3), 0) if whole > 0 and 0 < parts < np.inf else 0)
 
 
 def _reproduces(form: Fit, digits: int, prediction: Prediction) -> bool:

@@ -15,6 +15,8 @@ from mlstudio.model.settings import Model, Settings
 
 # A start is given in scaled units, so it means nothing once any of these changes.
 _SHAPE_THETA = {"model", "target", "features", "derived", "degree", "raw_powers", "intercept", "terms_off", "positive"}
+_FIRST_EXAMPLES = {"linear": "years", "logistic": "overlap", "kmeans": "blobs"}
+_example_tables: dict[str, Table] = {}
 
 
 @dataclass(frozen=True)
@@ -68,13 +70,17 @@ class Experiment:
         remaining = tuple(name for name in features if name in table.names and name != target)
         return Experiment(table, settings).changed(target=target, features=remaining or default_features(table, target))
 
-    def as_model(self, model: Model) -> "Experiment":
-        """The same table, set up afresh for another kind of model."""
-        fresh = for_table(self.table, model).settings
-        old = self.settings
-        if model == "linear" and old.target and self.table.column(old.target).kind != "text":
-            fresh = fresh.but(target=old.target, features=old.features)
-        return Experiment(self.table, fresh.but(formula=old.formula))
+
+def for_model(experiment: Experiment, model: Model) -> Experiment:
+    """Set up afresh for another kind of model. The user's own table stays; an example gives way to one that suits."""
+    table, old = experiment.table, experiment.settings
+    if model == "function":
+        return Experiment(table, Settings(model=model, formula=old.formula))
+    if is_example(table) or not table.columns:
+        fresh = example(_FIRST_EXAMPLES[model])
+    else:
+        fresh = for_table(table, model) if table.rows else blank(model)
+    return Experiment(fresh.table, fresh.settings.but(formula=old.formula))
 
 
 def renamed_in(text: str, old: str, new: str, names: tuple[str, ...]) -> str:
@@ -86,7 +92,25 @@ def renamed_in(text: str, old: str, new: str, names: tuple[str, ...]) -> str:
 def example(key: str) -> Experiment:
     chosen = EXAMPLES[key]
     settings = Settings(model=chosen.model, target=chosen.target, features=chosen.features, degree=chosen.degree)
-    return Experiment(chosen.load(), settings)
+    if key not in _example_tables:
+        _example_tables[key] = chosen.load()
+    return Experiment(_example_tables[key], settings)
+
+
+def is_example(table: Table) -> bool:
+    """True only until it is edited."""
+    return table in _example_tables.values()
+
+
+def blank(model: Model) -> Experiment:
+    """An empty table with the columns that drawing points for this model needs."""
+    names = ("x", "y", "class") if model == "logistic" else ("x", "y")
+    table = Table(tuple(Column(name, "number", np.empty(0)) for name in names))
+    if model == "kmeans":
+        return Experiment(table, Settings(model=model, features=names))
+    return Experiment(
+        table, Settings(model="logistic" if model == "logistic" else "linear", target=names[-1], features=names[:-1])
+    )
 
 
 def for_table(

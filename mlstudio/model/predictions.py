@@ -35,7 +35,11 @@ def predict(fit: Fit, texts: Sequence[str], threshold: float) -> Prediction:
     if not np.isfinite(output).all():
         raise InputError(f"The model has no usable value at ({', '.join(texts)}).")
     if not isinstance(fit.loss, ClassLoss):
-        shown = dataset.target.text(round(float(output))) if dataset.target.kind == "date" else number(output, DIGITS)
+        shown = (
+            dataset.target.text(round(float(output)))
+            if dataset.target.kind == "date"
+            else number(float(output), DIGITS)
+        )
         text = f"{dataset.target.name} = {shown}"
     else:
         chosen = int(fit.loss.decide(fit.scores(fit.matrix(values)), threshold)[0])

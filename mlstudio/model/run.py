@@ -7,6 +7,7 @@ from mlstudio.learn.descent import Descent
 from mlstudio.learn.history import Steps
 from mlstudio.learn.kmeans import KMeans
 from mlstudio.learn.optimisers import Optimiser
+from mlstudio.model.dataset import Dataset
 from mlstudio.model.experiment import Experiment
 from mlstudio.model.problems import Clustering, Problem, dataset_for, problem_for
 from mlstudio.model.settings import DESCENT_FIELDS, Settings
@@ -66,9 +67,9 @@ class Run:
         return list(method.assign(problem.owners(frame.state)).sizes.tolist())
 
 
-def begin(experiment: Experiment, earlier: Run | None = None) -> Run:
+def begin(experiment: Experiment, earlier: Run | None = None, dataset: Dataset | None = None) -> Run:
     """A run with its step 0 taken. Whatever the earlier run has worked out, and still holds, is reused."""
-    dataset = dataset_for(experiment, earlier.problem.dataset if earlier else None)
+    dataset = dataset_for(experiment, dataset or (earlier.problem.dataset if earlier else None))
     problem = problem_for(dataset, experiment.settings, earlier.problem if earlier else None)
     if earlier and earlier.problem is problem and earlier.settings.agrees(experiment.settings, DESCENT_FIELDS):
         return Run(experiment, problem, earlier.descent)

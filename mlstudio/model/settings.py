@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import isfinite
+from math import floor, isfinite, log10
 from typing import Any, Literal
 
 import msgspec
@@ -119,3 +119,10 @@ class Fixable(InputError):
     def __init__(self, message: str, label: str, **changes: Any) -> None:
         super().__init__(message)
         self.fix = Fix(label, changes)
+
+
+def notched(rate: float, notches: int) -> float:
+    """The next round rate up or down: ..., 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, ..."""
+    power = floor(log10(rate))
+    rates = [float(f"{digits}e{power + shift}") for shift in (-1, 0, 1) for digits in (1, 1.5, 2, 3, 5, 7)]
+    return min(r for r in rates if r > rate) if notches > 0 else max(r for r in rates if r < rate)

@@ -16,6 +16,7 @@ _VARIABLES = ("w", "b")
 
 class AnyFunction(Slope):
     objective: TypedFunction
+    view: tuple[float, float, float, float]
 
     def __init__(self, settings: Settings) -> None:
         self.dataset, self.settings = None, settings

@@ -1,7 +1,7 @@
 """Regression and classification: the scaled matrix, its cost, and the optimum that descent should reach."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -100,8 +100,8 @@ class Supervised(Slope):
             steady_cost = self._cost(self.steady, self.inputs, self.y)
             steady_cost = steady_cost.compressed() if self.loss.is_quadratic else steady_cost
         self.optimum = find_optimum(steady_cost, self.steady.conversion(self.design), self.design.noise)
-        self.best_cost = self.optimum and self.optimum.cost
         if self.optimum:
+            self.best_cost = self.optimum.cost
             self.optimum.theta[self._unused] = 0
 
         left_out = [name for name, out in zip(self.design.term_names, self.design.left_out, strict=True) if out]
@@ -147,17 +147,20 @@ class Supervised(Slope):
         X = self.fit(self.default_start).matrix(self.dataset.values_of(held_out))
         # Weighted as if there were as many as the training rows, so that the two costs can be compared.
         weight = self.rows.weight * len(self.y) / len(held_out)
-        return DataCost(self.loss, X, self.target.values[held_out], weight, 0 * self.rows.penalty)
+        cost = DataCost(self.loss, X, self.target.values[held_out], weight, 0 * self.rows.penalty)
+        return cost.compressed() if self.loss.is_quadratic and np.abs(X).max() < 1e100 else cost
+
+    @property
+    def best_fit(self) -> Fit | None:
+        return Fit(self.dataset, self.steady, self.loss, self.optimum.steady_theta) if self.optimum else None
 
     @cached_property
     def solution(self) -> Solution:
         """The normal equation's answer."""
-        if not self.loss.is_quadratic or not self.optimum:
+        if not self.loss.is_quadratic or not self.optimum or not (best := self.best_fit):
             raise Fixable(NO_FORMULA, "Use Newton's method", solver="gd", optimiser="newton")
         if self.dependent or not is_affordable(*self.rows.X.shape):
-            fit = Fit(self.dataset, self.steady, self.loss, self.optimum.steady_theta)
-            in_data_units = np.where(self.design.left_out, 0, fit.in_data_units)
-            fit = Fit(self.dataset, self.steady, self.loss, fit.theta, in_data_units)
+            fit = replace(best, known_in_data_units=np.where(self.design.left_out, 0, best.in_data_units))
             return Solution(fit, self.optimum.theta, self.optimum.cost)
         exact = solve_exactly(self.design, self.steady, self.inputs, self.y, self.rows.penalty)
         fit = Fit(self.dataset, self.steady, self.loss, exact.steady_theta, exact.theta_in_data_units)
@@ -167,13 +170,18 @@ class Supervised(Slope):
         return Fit(self.dataset, self.design, self.loss, theta)
 
     def scores(self, fit: Fit, threshold: float) -> tuple[Scores, Scores | None]:
-        """On the training rows, and on the held-out ones."""
+        has_test = len(self.dataset.held_out)
+        return self.training_scores(fit, threshold), self.held_out_scores(fit, threshold) if has_test else None
 
-        def on(cost: DataCost, rows: Array | slice) -> Scores:
-            X = cost.X if fit.design is self.design else fit.matrix(self.dataset.values_of(rows))
-            return score(self.loss, X, cost.y, fit.theta, threshold)
+    def training_scores(self, fit: Fit, threshold: float) -> Scores:
+        X = self.rows.X if fit.design is self.design else fit.design.matrix(self.inputs)
+        return score(self.loss, X, self.y, fit.theta, threshold)
 
-        return on(self.rows, self.dataset.training), self.test and on(self.test, self.dataset.held_out)
+    def held_out_scores(self, fit: Fit, threshold: float) -> Scores:
+        rows = self.dataset.held_out
+        return score(
+            self.loss, fit.matrix(self.dataset.values_of(rows)), self.target.values[rows], fit.theta, threshold
+        )
 
     def parameter_names(self, use_w_and_b: bool = False) -> tuple[str, ...]:
         first, terms = int(not self.design.has_intercept), len(self.design.terms)

@@ -1,0 +1,93 @@
+"""Wires the window to its controllers."""
+
+import gc
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QObject, QTimer
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QApplication
+
+from mlstudio.controllers.appearance import Appearance, starts_dark
+from mlstudio.controllers.autosave import Autosave
+from mlstudio.controllers.documents import Documents
+from mlstudio.controllers.editing import Editor
+from mlstudio.controllers.menus import Menus
+from mlstudio.controllers.studio import Studio
+from mlstudio.controllers.tasks import Tasks
+from mlstudio.model.experiment import example
+from mlstudio.model.workspace import Workspace
+from mlstudio.views import theme
+from mlstudio.views.intents import Intents
+from mlstudio.views.window import Window
+
+
+def application() -> QApplication:
+    existing = QApplication.instance()
+    app = existing if isinstance(existing, QApplication) else QApplication(["mlstudio"])
+    app.setApplicationName("ML Studio")
+    app.setDesktopFileName("mlstudio")
+    # When the window wants Python back from a worker, it should not wait the usual 5 ms.
+    sys.setswitchinterval(2e-4)
+    return app
+
+
+class Session(QObject):
+    """One window and all that drives it."""
+
+    def __init__(self, workspace: Workspace | None = None, is_dark: bool = False) -> None:
+        super().__init__()
+        theme.apply(is_dark)
+        self.intents = Intents(self)
+        self.window = Window(self.intents)
+        self.studio = Studio(self.window, self.intents, workspace or Workspace(example("years")))
+        self.editor, self.tasks = Editor(self.studio), Tasks(self.window, self.studio)
+        self.documents = Documents(self.studio, self.tasks)
+        self.autosave, self.menus = Autosave(self.documents), Menus(self.documents)
+        self.appearance = Appearance(self.studio, is_dark)
+        self.window.add_action("File", "&Quit", self.window.close, "Ctrl+Q")
+        self.documents.finishing.connect(self.window.finish_typing)
+        self.window.closing.connect(self._ask_before_closing)
+        self._may_close = False
+
+    def settle(self) -> None:
+        """Run the event loop until all work is done and drawn."""
+        loop, poll = QEventLoop(), QTimer(interval=2)
+        poll.timeout.connect(lambda: loop.quit() if self.studio.is_settled and not self.tasks.worker.is_busy else None)
+        poll.start()
+        loop.exec()
+        poll.stop()
+
+    def close(self) -> None:
+        """Without asking."""
+        self._may_close = True
+        self.window.hide()
+        self.studio.stop()
+        self.autosave.discard()
+
+    def _ask_before_closing(self, event: QCloseEvent) -> None:
+        if not self._may_close:
+            event.ignore()
+            self.documents.once_safe(self._quit)
+
+    def _quit(self) -> None:
+        self.close()
+        QApplication.exit()
+
+
+def run(path: Path | None) -> int:
+    app = application()
+    session = Session(is_dark=starts_dark())
+    screen = session.window.screen().availableGeometry()
+    session.window.resize(min(screen.width(), 1440), min(screen.height(), 880))
+    session.studio.draw()
+    session.window.showMaximized() if screen.width() <= 1440 else session.window.show()
+    QTimer.singleShot(0, session, lambda: session.documents.open(path) if path else session.autosave.offer_recovery())
+
+    # Left to itself, the collector may run in a worker and destroy Qt objects there.
+    gc.freeze()
+    gc.disable()
+    collector = QTimer(app, interval=3000)
+    collector.timeout.connect(lambda: gc.collect())
+    collector.start()
+    return app.exec()

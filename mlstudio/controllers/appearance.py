@@ -1,0 +1,39 @@
+"""Light or dark, and projector mode."""
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QApplication
+
+from mlstudio.controllers.preferences import load_preferences, remember
+from mlstudio.controllers.studio import Studio
+from mlstudio.views import theme
+
+
+def starts_dark() -> bool:
+    chosen = load_preferences().is_dark
+    return QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark if chosen is None else chosen
+
+
+class Appearance(QObject):
+    def __init__(self, studio: Studio, is_dark: bool) -> None:
+        super().__init__(studio)
+        self._studio, window = studio, studio.window
+        self.dark = window.add_action("View", "&Dark theme", self._toggle_dark, "Ctrl+D")
+        self.projector = window.add_action("View", "&Projector mode", self._toggle_projector, "F5")
+        for action in (self.dark, self.projector):
+            action.setCheckable(True)
+        self.dark.setChecked(is_dark)
+
+    def _toggle_dark(self) -> None:
+        remember(is_dark=self.dark.isChecked())
+        self._apply()
+
+    def _toggle_projector(self) -> None:
+        self._studio.window.show_plots_only(self.projector.isChecked())
+        self._apply()
+        self._studio.window.setFocus()
+        if self.projector.isChecked():
+            self._studio.intents.tell.emit("F5 brings the controls back. ↑ and ↓ change α.")
+
+    def _apply(self) -> None:
+        theme.apply(self.dark.isChecked(), self.projector.isChecked())
+        self._studio.intents.refresh.emit()

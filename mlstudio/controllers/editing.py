@@ -1,0 +1,166 @@
+"""Each intent to change the experiment or the kept runs becomes one undoable change."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from mlstudio.controllers.studio import Studio
+from mlstudio.data.edit import Edit, append_rows, delete_rows, set_values
+from mlstudio.errors import InputError
+from mlstudio.learn import Array
+from mlstudio.model import compare
+from mlstudio.model.experiment import Experiment, for_model
+from mlstudio.model.problems.supervised import NO_FORMULA
+from mlstudio.model.settings import Fix, Model, notched
+from mlstudio.model.workspace import Kept
+
+Arguments = ParamSpec("Arguments")
+
+
+def _telling(
+    change: Callable[Concatenate["Editor", Arguments], None],
+) -> Callable[Concatenate["Editor", Arguments], None]:
+    """A change that is refused leaves everything as it was, and says why."""
+
+    @wraps(change)
+    def attempt(editor: "Editor", /, *arguments: Arguments.args, **named: Arguments.kwargs) -> None:
+        try:
+            change(editor, *arguments, **named)
+        except InputError as error:
+            editor.studio.intents.tell.emit(str(error))
+            editor.studio.intents.refresh.emit()
+
+    return attempt
+
+
+class Editor(QObject):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.studio, intents = studio, studio.intents
+        for signal, slot in (
+            (intents.change, self.change),
+            (intents.apply_fix, self.apply_fix),
+            (intents.nudge_alpha, self.nudge_alpha),
+            (intents.start_at, self.start_at),
+            (intents.solve_exactly, self.solve_exactly),
+            (intents.choose_model, self.choose_model),
+            (intents.edit, self.edit_table),
+            (intents.add_points, self.add_points),
+            (intents.move_point, self.move_point),
+            (intents.delete_rows, self.delete_rows),
+            (intents.toggle_held_out, self.toggle_held_out),
+            (intents.keep_run, self.keep_run),
+            (intents.race, self.race),
+            (intents.forget_runs, self.forget_runs),
+            (intents.restore_run, self.restore_run),
+        ):
+            signal.connect(slot)
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.studio.workspace.experiment
+
+    @_telling
+    def change(self, changes: Mapping[str, Any]) -> None:
+        name = next(iter(changes))
+        self._commit(self.experiment.changed(**changes), f"Change {name.replace('_', ' ')}", name)
+        if changes.get("predict"):
+            self._show_result()
+
+    @_telling
+    def apply_fix(self, fix: Fix) -> None:
+        self._commit(self.experiment.changed(**fix.changes), fix.label, next(iter(fix.changes)))
+        if "predict" in fix.changes:
+            self.studio.intents.open_page.emit("predict")
+            self.studio.playback.seek_end()
+
+    def nudge_alpha(self, notches: int) -> None:
+        run = self.studio.trained.run
+        if run and run.alpha:
+            self.change({"alpha": notched(self.experiment.settings.alpha or run.alpha, notches)})
+
+    @_telling
+    def start_at(self, theta: Array) -> None:
+        self._commit(self.experiment.changed(start=tuple(theta.tolist())), "Move the start", "start")
+        self.studio.playback.start_over()
+
+    @_telling
+    def solve_exactly(self) -> None:
+        if self.experiment.settings.model != "linear":
+            raise InputError(NO_FORMULA)
+        is_on = self.experiment.settings.solver != "exact"
+        self._commit(self.experiment.changed(solver="exact" if is_on else "gd"), "Solve exactly", "solver")
+        if is_on:
+            self.studio.intents.open_page.emit("result")
+
+    @_telling
+    def choose_model(self, model: Model) -> None:
+        if model != self.experiment.settings.model:
+            self._commit(for_model(self.experiment, model), "Change model", "model")
+            self.studio.playback.start_over()
+        self.studio.redraw_soon()
+
+    @_telling
+    def edit_table(self, edit: Edit) -> None:
+        self._edit(edit)
+        self.studio.draw()  # The sheet moves on to the next cell at once, and needs the new table for that.
+
+    @_telling
+    def add_points(self, values: Mapping[str, Sequence[Any]]) -> None:
+        self._edit(Edit(append_rows(self.experiment.table, values), "Add points"))
+
+    @_telling
+    def move_point(self, row: int, values: Mapping[str, Any]) -> None:
+        self._edit(Edit(set_values(self.experiment.table, row, values), "Move a point"))
+
+    @_telling
+    def delete_rows(self, rows: Array) -> None:
+        self._edit(Edit(delete_rows(self.experiment.table, rows), "Delete a point", rows_removed=rows))
+
+    @_telling
+    def toggle_held_out(self, rows: Array) -> None:
+        dataset = self.studio.trained.dataset
+        held = dataset.rows[dataset.held_out] if dataset else rows[:0]
+        picked = np.setdiff1d(held, rows) if np.isin(rows, held).all() else np.union1d(held, rows)
+        self._commit(
+            self.experiment.changed(holdout="picked", picked=tuple(picked.tolist())), "Pick test rows", "holdout"
+        )
+
+    @_telling
+    def keep_run(self) -> None:
+        self.studio.commit(compare.keep(self.studio.workspace), "Keep a run")
+
+    @_telling
+    def race(self, kind: compare.Race) -> None:
+        run = self.studio.trained.run
+        if run and run.experiment == self.experiment and run.settings.model != "kmeans":
+            self.studio.commit(compare.race(self.studio.workspace, run, kind), f"Race {kind}")
+            self.studio.playback.start_over()
+            self.studio.playback.toggle()
+
+    def forget_runs(self, runs: Sequence[Kept]) -> None:
+        workspace = self.studio.workspace
+        self.studio.commit(replace(workspace, kept=tuple(k for k in workspace.kept if k not in runs)), "Remove runs")
+
+    @_telling
+    def restore_run(self, kept: Kept) -> None:
+        if self.studio.restrictions.locked:
+            raise InputError("This task has locked some settings, so a kept run cannot be brought back.")
+        self._commit(kept.experiment, "Go back to a run", "model")
+
+    def _edit(self, edit: Edit) -> None:
+        self._commit(self.experiment.edited(edit), edit.title, "data")
+        self._show_result()
+
+    def _show_result(self) -> None:
+        if not self.studio.playback.is_playing and not self.studio.restrictions.is_veiled:
+            self.studio.playback.seek_end()
+
+    def _commit(self, experiment: Experiment, title: str, what: str) -> None:
+        if what in self.studio.restrictions.locked | self.studio.restrictions.hidden:
+            raise InputError("This task has locked that. Close the lesson to change it.")
+        self.studio.commit(replace(self.studio.workspace, experiment=experiment), title)

@@ -1,0 +1,202 @@
+"""The state of one window. A change goes to the worker, and what comes back is drawn as one scene."""
+
+from time import perf_counter
+from typing import Any
+
+import msgspec
+import numpy as np
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from mlstudio.controllers.extras import Extras
+from mlstudio.controllers.playback import FRAME_MILLISECONDS, Playback
+from mlstudio.controllers.worker import Worker
+from mlstudio.learn import Array
+from mlstudio.model.pictures import Box
+from mlstudio.model.project import Project
+from mlstudio.model.scene import Restrictions, Scene
+from mlstudio.model.sweeps import Swept
+from mlstudio.model.training import Trained, bring_up_to_date
+from mlstudio.model.undo import UndoHistory
+from mlstudio.model.workspace import Display, Workspace
+from mlstudio.views.intents import Intents
+from mlstudio.views.window import Window
+
+_NO_ROWS = np.empty(0, np.intp)
+_SLOW_SPEED, _USUAL_SPEED = 2, 20
+
+
+class Studio(QObject):
+    changed = Signal()  # The workspace is a new one.
+    drawn = Signal()
+
+    def __init__(self, window: Window, intents: Intents, workspace: Workspace) -> None:
+        super().__init__(window)
+        self.window, self.intents = window, intents
+        self.history, self.display, self.restrictions = UndoHistory(workspace), Display(), Restrictions()
+        self.trainer, self.playback, self.extras = Worker(self), Playback(self), Extras(self)
+        self.trained = Trained(workspace, self.display)
+        self.scene: Scene | None = None
+        self.gesture: object = None
+        self.selected: Array = _NO_ROWS
+        self.hovered: int | None = None
+        self.can_reread = False
+        self._drawn_at = 0.0
+        self._redraw = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._redraw.timeout.connect(self.draw)
+
+        for signal in (self.playback.moved, self.extras.arrived, intents.refresh):
+            signal.connect(self.redraw_soon)
+        for signal, slot in (
+            (intents.toggle_play, self.playback.toggle),
+            (intents.step_by, self.playback.step_by),
+            (intents.seek, self.playback.seek),
+            (intents.seek_end, self.playback.seek_end),
+            (intents.set_speed, self.playback.set_speed),
+            (intents.undo, self.undo),
+            (intents.redo, self.redo),
+            (intents.drag_started, self._begin_gesture),
+            (intents.drag_ended, self._end_gesture),
+            (intents.show, self.show),
+            (intents.look_at, self._look_at),
+            (intents.select_rows, self._select),
+            (intents.hover_row, self._hover),
+            (intents.sweep, self._sweep),
+        ):
+            signal.connect(slot)
+        self._train()
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.history.current
+
+    @property
+    def project(self) -> Project:
+        return Project(self.workspace, self.display, self.playback.cursor)
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the window shows all that it is going to."""
+        workers = (self.trainer, self.extras.worker, self.extras.sweeper)
+        return not (self._redraw.isActive() or any(worker.is_busy for worker in workers))
+
+    def commit(self, workspace: Workspace, title: str) -> None:
+        """The one way to change the workspace, so that everything can be undone."""
+        before = self.workspace
+        if workspace != before:
+            self.history.push(workspace, title, self.gesture)
+            self._follow(before)
+        self.intents.refresh.emit()
+
+    def load(self, project: Project, title: str) -> None:
+        self.display, self.selected, self.extras.swept = project.display, _NO_ROWS, None
+        is_new = project.workspace != self.workspace
+        self.playback.start_over(project.cursor)
+        self.commit(project.workspace, title) if is_new else self._train()
+
+    def undo(self) -> None:
+        self._travel(-1)
+
+    def redo(self) -> None:
+        self._travel(1)
+
+    def show(self, changes: dict[str, Any]) -> None:
+        self.display = msgspec.structs.replace(self.display, **changes)
+        self._train()
+
+    def restrict(self, restrictions: Restrictions) -> None:
+        self.restrictions = restrictions
+        self.redraw_soon()
+
+    def redraw_soon(self) -> None:
+        """However many changes come in, draw once."""
+        if not self._redraw.isActive():
+            self._redraw.start(0)
+
+    def draw(self) -> None:
+        self._redraw.stop()
+        self._drawn_at, trained, playback = perf_counter(), self.trained, self.playback
+        frame = self.extras.frame(trained, playback.cursor, playback.is_playing)
+        page, is_dragging = self.window.drawer.current, self.gesture is not None
+        self.scene = Scene(
+            self.workspace,
+            self.display,
+            trained,
+            frame,
+            frame.step if frame and trained.track and playback.cursor <= trained.track.last else playback.cursor,
+            playback.last,
+            playback.is_playing,
+            playback.speed,
+            is_dragging,
+            self.selected,
+            self.hovered,
+            self.restrictions,
+            self.can_reread,
+            **self.extras.for_scene(trained, frame, is_dragging, bool(page and page.name == "result")),
+        )
+        self.window.draw(self.scene)
+        self.drawn.emit()
+
+    def stop(self) -> None:
+        for timer in self.findChildren(QTimer):
+            timer.stop()
+        for worker in self.findChildren(Worker):
+            worker.stop()
+
+    def _travel(self, by: int) -> None:
+        before = self.workspace
+        self.history.move(by)
+        if self.workspace is not before:
+            self._follow(before)
+
+    def _follow(self, before: Workspace) -> None:
+        old, new = before.experiment, self.workspace.experiment
+        if (old.settings.model == "kmeans") != (new.settings.model == "kmeans"):
+            self.playback.speed = _SLOW_SPEED if new.settings.model == "kmeans" else _USUAL_SPEED
+        if new.table.rows < old.table.rows:
+            self.selected = _NO_ROWS
+        self._train()
+        self.changed.emit()
+
+    def _train(self) -> None:
+        workspace, display = self.workspace, self.display
+        self.trainer.stream(
+            "train",
+            lambda: bring_up_to_date(workspace, display, self.trained),
+            self._receive,
+            is_patient=self.gesture is not None,
+        )
+        self.redraw_soon()
+
+    def _receive(self, trained: Trained) -> None:
+        is_new = trained.run is not self.trained.run or trained.is_finished
+        self.trained = trained
+        tracks = [track for track in (trained.track, *trained.rivals) if track]
+        self.playback.set_extent(max((track.last for track in tracks), default=0), trained.is_finished)
+        if is_new:
+            self.redraw_soon()
+        elif not self._redraw.isActive():
+            self._redraw.start(max(FRAME_MILLISECONDS - round((perf_counter() - self._drawn_at) * 1000), 0))
+
+    def _begin_gesture(self) -> None:
+        self.gesture = object()
+
+    def _end_gesture(self) -> None:
+        self.gesture = None
+        self.redraw_soon()
+
+    def _look_at(self, name: str, box: Box | None) -> None:
+        if self.extras.boxes.get(name) != box:
+            self.extras.boxes[name] = box
+            self.redraw_soon()
+
+    def _select(self, rows: Array) -> None:
+        self.selected = rows
+        self.redraw_soon()
+
+    def _hover(self, row: int | None) -> None:
+        self.hovered = row
+        self.redraw_soon()
+
+    def _sweep(self, setting: Swept) -> None:
+        self.extras.swept = setting or None
+        self.redraw_soon()

@@ -1,0 +1,170 @@
+"""A long-lived thread that runs jobs one at a time, and always gives way to the window.
+
+Python runs one thread at a time, so a busy worker would starve the window. Jobs call `breathe` often, and
+there the worker waits until the window has nothing to do.
+"""
+
+import threading
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from time import perf_counter
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QAbstractEventDispatcher, QObject, QThread, Signal
+
+from mlstudio import pace
+
+Result = TypeVar("Result")
+_LONGEST_WAIT, _SHORTEST_TURN = 0.03, 0.0005
+_NOTHING = object()
+
+
+@dataclass(eq=False)
+class _Job:
+    results: Callable[[], Iterable[Any]]
+    receive: Callable[[Any], object]
+    fail: Callable[[Exception], object] | None
+    is_wanted: bool = True
+    has_reported: bool = False
+    is_last_report: bool = False
+    is_done: bool = False
+    newest: Any = field(default=_NOTHING)
+    error: Exception | None = None
+
+
+class Worker(QThread):
+    _has_news = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.progress: float | None = None
+        self._lock = threading.Condition()
+        self._waiting: dict[str, _Job] = {}
+        self._started: list[tuple[str, _Job]] = []  # Until all their news has been delivered.
+        self._is_signalled = self._is_stopping = False
+        self._window_idle, self._turn_began = threading.Event(), 0.0
+        self._window_idle.set()
+        self._has_news.connect(self._deliver)
+        dispatcher = QAbstractEventDispatcher.instance()
+        dispatcher.aboutToBlock.connect(self._window_rests)
+        dispatcher.awake.connect(self._window_wakes)
+
+    def submit(
+        self,
+        key: str,
+        job: Callable[[], Result],
+        receive: Callable[[Result], object],
+        fail: Callable[[Exception], object] | None = None,
+        is_patient: bool = False,
+    ) -> None:
+        """Replaces any job with the same key. `receive` and `fail` are called in the window's thread."""
+        self.stream(key, lambda: [job()], receive, fail, is_patient)
+
+    def stream(
+        self,
+        key: str,
+        results: Callable[[], Iterable[Result]],
+        receive: Callable[[Result], object],
+        fail: Callable[[Exception], object] | None = None,
+        is_patient: bool = False,
+    ) -> None:
+        """Results that come faster than the window takes them are dropped for the newest.
+
+        A patient job lets the one that it replaces deliver once, so that a steady drag still shows something.
+        """
+        with self._lock:
+            for name, job in self._started:
+                if name == key:
+                    job.is_last_report = True
+                    job.is_wanted &= is_patient
+            self._waiting[key] = _Job(results, receive, fail)
+            self._lock.notify()
+        if not self.isRunning() and not self._is_stopping:
+            self.start()
+
+    def cancel(self, key: str) -> None:
+        with self._lock:
+            self._waiting.pop(key, None)
+            for name, job in self._started:
+                job.is_wanted &= name != key
+
+    @property
+    def is_busy(self) -> bool:
+        with self._lock:
+            return bool(self._waiting or self._started)
+
+    def stop(self) -> None:
+        with self._lock:
+            self._is_stopping = True
+            self._waiting.clear()
+            for _, job in self._started:
+                job.is_wanted = False
+            self._lock.notify()
+        self._window_idle.set()
+        self.wait()
+
+    def run(self) -> None:
+        while job := self._next_job():
+            pace.listener.set(partial(self._breathe, job))
+            error = None
+            try:
+                for result in job.results():
+                    with self._lock:
+                        job.newest, job.has_reported = result, True
+                    self._signal()
+            except pace.Cancelled:
+                pass
+            except Exception as caught:
+                error = caught
+            with self._lock:
+                job.error, job.is_done = error, True
+            self._signal()
+            job = result = None
+
+    def _next_job(self) -> _Job | None:
+        with self._lock:
+            self._lock.wait_for(lambda: self._waiting or self._is_stopping)
+            if self._is_stopping:
+                return None
+            key = next(iter(self._waiting))
+            self._started.append((key, job := self._waiting.pop(key)))
+            self.progress, self._turn_began = None, perf_counter()
+            return job
+
+    def _breathe(self, job: _Job, done: float | None) -> None:
+        if not job.is_wanted or (job.is_last_report and job.has_reported):
+            raise pace.Cancelled
+        if done is not None:
+            self.progress = done
+        if not self._window_idle.is_set() and perf_counter() - self._turn_began > _SHORTEST_TURN:
+            was_let_in = self._window_idle.wait(_LONGEST_WAIT)
+            # A window that never rests must not stop the work altogether.
+            self._turn_began = perf_counter() + (0 if was_let_in else _LONGEST_WAIT)
+
+    def _signal(self) -> None:
+        """Only one signal is ever in flight."""
+        if not self._is_signalled:
+            self._is_signalled = True
+            self._has_news.emit()
+
+    def _deliver(self) -> None:
+        self._is_signalled = False
+        for entry in list(self._started):
+            job = entry[1]
+            with self._lock:
+                result, error, job.newest, job.error = job.newest, job.error, _NOTHING, None
+                if job.is_done and entry in self._started:
+                    self._started.remove(entry)
+            if job.is_wanted and result is not _NOTHING:
+                job.receive(result)
+            if job.is_wanted and error:
+                if job.fail is None:
+                    raise error
+                job.fail(error)
+
+    def _window_rests(self) -> None:
+        self._window_idle.set()
+
+    def _window_wakes(self) -> None:
+        self._window_idle.clear()

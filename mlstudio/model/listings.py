@@ -1,0 +1,132 @@
+"""Results as small tables of text, for the window and for reports."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlstudio.learn.metrics import Scores
+from mlstudio.model.captions import SCALING_SYMBOLS
+from mlstudio.model.notation import number
+from mlstudio.model.problems import Clustering, Slope, Supervised
+from mlstudio.model.scene import Scene
+
+_DIGITS = 8
+
+
+@dataclass(frozen=True)
+class Listing:
+    """Cells are written only when asked for, as there may be thousands and they change at every step."""
+
+    header: Sequence[str] = ()
+    rows: int = 0
+    cell: Callable[[int, int], str] = lambda row, column: ""
+
+    @classmethod
+    def of_columns(cls, columns: Sequence[tuple[str, Sequence[object] | np.ndarray]]) -> "Listing":
+        def cell(row: int, column: int) -> str:
+            value = columns[column][1][row]
+            return value if isinstance(value, str) else number(float(value), _DIGITS)  # type: ignore[arg-type]
+
+        return cls([title for title, _ in columns], len(columns[0][1]), cell)
+
+    @classmethod
+    def of_rows(cls, header: Sequence[str], rows: Sequence[Sequence[str]]) -> "Listing":
+        return cls(header, len(rows), lambda row, column: rows[row][column])
+
+    def as_rows(self) -> list[list[str]]:
+        return [[self.cell(row, column) for column in range(len(self.header))] for row in range(self.rows)]
+
+
+def parameters(scene: Scene) -> Listing:
+    run, frame = scene.run, scene.frame
+    if not (run and frame):
+        return Listing()
+    problem = run.problem
+    if isinstance(problem, Clustering):
+        centres = problem.centres(frame.theta)
+        sizes = [f"{size:,}" for size in scene.reading.sizes] if scene.reading and frame.step else []
+        known = sizes if len(sizes) == len(centres) else [""] * len(centres)
+        names = [str(index + 1) for index in range(len(centres))]
+        return Listing.of_columns(
+            [("centre", names), *zip(problem.dataset.input_names, centres.T, strict=True), ("points", known)]
+        )
+    assert isinstance(problem, Slope)
+    symbols = problem.parameter_names(scene.display.use_w_and_b)
+    if not isinstance(problem, Supervised):
+        return Listing.of_columns([("", symbols), ("value", frame.theta), ("slope of f", frame.gradient)])
+
+    design, scores, own = problem.design, problem.loss.scores, problem.fit(frame.theta).in_data_units.ravel()
+    columns: list[tuple[str, Sequence[object] | np.ndarray]] = [("", symbols), ("term", design.term_names * scores)]
+    columns.append(("in the data's units", own))
+    if solution := scene.trained.solution:
+        exact = solution.fit.in_data_units
+        columns += [("normal equation", [number(v, 13) for v in exact]), ("gap", [number(v, 2) for v in own - exact])]
+    if problem.settings.scaling != "none":
+        columns.append(("scaled", frame.theta))
+        for title, values in zip(
+            SCALING_SYMBOLS[problem.settings.scaling], (design.shifts, design.spreads), strict=True
+        ):
+            if title:
+                columns.append(
+                    (title, [value if term else "" for value, term in zip(values, design.terms, strict=True)] * scores)
+                )
+    return Listing.of_columns(columns)
+
+
+def quality(scene: Scene) -> Listing:
+    reading, problem = scene.reading, scene.supervised
+    if not (reading and reading.training and problem):
+        return Listing()
+    sets = {"training": reading.training} | ({"test": reading.test} if reading.test else {})
+    classes = problem.dataset.classes
+    figures: dict[str, Callable[[Scores], float | None]] = {"R²": lambda s: s.r_squared, "RMSE": lambda s: s.rmse}
+    if classes:
+        figures = {"accuracy": lambda s: s.accuracy}
+    if len(classes) == 2:
+        figures |= {"precision": lambda s: s.precision(1), "recall": lambda s: s.recall(1)}
+    figures["mean loss"] = lambda s: s.mean_loss
+    rows = [[name, *(_figure(figure(scores)) for scores in sets.values())] for name, figure in figures.items()]
+    return Listing.of_rows([f"step {reading.step:,}", *sets], rows)
+
+
+def confusion(scene: Scene) -> Listing:
+    """Of the test rows where there are some."""
+    reading, problem = scene.reading, scene.supervised
+    scores = reading and (reading.test or reading.training)
+    if not (reading and scores and problem and scores.confusion is not None):
+        return Listing()
+    classes = problem.dataset.classes
+    header = ["test rows" if reading.test else "", *(f"called {label}" for label in classes)]
+    rows = [[f"is {label}", *(f"{n:,}" for n in line)] for label, line in zip(classes, scores.confusion, strict=False)]
+    if len(classes) > 2:
+        header += ["precision", "recall"]
+        rows = [[*row, _figure(scores.precision(at)), _figure(scores.recall(at))] for at, row in enumerate(rows)]
+    return Listing.of_rows(header, rows)
+
+
+def runs(scene: Scene) -> Listing:
+    """The current run, then the kept ones."""
+    current, by_kept = scene.trained.track, {track.kept: track for track in scene.trained.rivals}
+    rows = []
+    for track in [current, *(by_kept.get(kept) for kept in scene.trained.workspace.kept)]:
+        if track is None:
+            rows.append(["", "Cannot run" if scene.trained.is_finished else "Waiting…", "", "", ""])
+            continue
+        verdict, problem = track.verdict, track.run.problem
+        name = f"Now: {track.label}" if track is current else track.label
+        outcome = "" if scene.restrictions.is_veiled else verdict.headline if verdict else "Running…"
+        figures = [f"{track.last:,}", number(track.steps.costs[-1])] if outcome else ["", ""]
+        rows.append(
+            [
+                name,
+                outcome,
+                *figures,
+                number(problem.curvature.condition, 3) if isinstance(problem, Supervised) and problem.optimum else "",
+            ]
+        )
+    return Listing.of_rows(["run", "verdict", "steps", "last cost", "condition number"], rows)
+
+
+def _figure(value: float | None) -> str:
+    return "–" if value is None else number(value, 5)

@@ -1,0 +1,168 @@
+"""The cost over two parameters, for the contours and the surface. With one parameter, it is a curve."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from contourpy import contour_generator
+
+from mlstudio.learn import Array
+from mlstudio.learn.objective import DataCost, Objective
+from mlstudio.model.pictures import Box, span
+from mlstudio.model.problems import AnyFunction, Slope, Supervised
+from mlstudio.model.run import Run
+
+_LEVELS = 13
+_SAMPLE, _ROUGH_SAMPLE = 2000, 150
+
+
+@dataclass(frozen=True, eq=False)
+class Contours:
+    """For each level from the top down, the region that costs less: its outline, and where each ring starts."""
+
+    levels: Array
+    regions: list[tuple[Array, Array]]
+    sampled_rows: int
+
+
+@dataclass(frozen=True, eq=False)
+class Relief:
+    box: Box
+    costs: Array
+    contours: Contours
+
+
+class Landscape:
+    """A slice through the optimum, or through zero where there is none."""
+
+    def __init__(self, problem: Slope, pair: tuple[int, int] | None) -> None:
+        self.problem, self.size = problem, len(problem.default_start)
+        is_valid = pair and pair[0] != pair[1] and 0 <= min(pair) <= max(pair) < self.size
+        self.pair = list(pair if pair and is_valid else (1, 2) if self.size > 2 else range(self.size))
+        optimum = problem.optimum if isinstance(problem, Supervised) else None
+        self.optimum = optimum.theta[self.pair] if optimum else None
+        self.through = optimum.theta if optimum else 0 * problem.default_start
+
+    def with_pair_at(self, theta: Array, *place: float) -> Array:
+        moved = theta.copy()
+        moved[self.pair] = place[: len(self.pair)]
+        return moved
+
+    @cached_property
+    def _bend(self) -> Array:
+        """The second derivatives within the slice, at the optimum."""
+        assert isinstance(self.problem, Supervised)
+        curvature = self.problem.curvature
+        directions = curvature.directions[self.pair]
+        return np.asarray(directions * curvature.values @ directions.T)
+
+    def framing(self, run: Run) -> tuple[Box, bool]:
+        """A view that holds the start and the goal, and whether equal axes would still show the valley."""
+        problem, start = self.problem, run.kept_frame(0).theta[self.pair]
+        if isinstance(problem, AnyFunction):
+            left, right, bottom, top = problem.view
+            sides = [span(left, right, start[0], margin=0.02), span(bottom, top, start[-1], margin=0.02)]
+        elif self.optimum is None:
+            end = run.kept_frame(run.last).theta[self.pair] if run.is_finished else start
+            sides = [span(a - 2, a + 2, b, margin=0.2) for a, b in zip(start, end, strict=True)]
+        else:
+            gap, bends = np.abs(start - self.optimum), np.maximum(self._bend.diagonal(), 1e-300)
+            # Each axis gets the room that a comparable rise in cost takes along it.
+            rise = float((bends * gap**2).max()) or float(problem.best_cost or 1)
+            reach = np.where(bends > 1e-300, np.sqrt(rise) / np.sqrt(bends), gap.max() or 1) * 0.6
+            ends = zip(start, self.optimum, np.minimum(reach, 1e6 * (gap.max() or 1)), strict=True)
+            sides = [span(begin, best - room, best + room, margin=0.12) for begin, best, room in ends]
+        if self.size == 1:
+            return Box(*sides[0], *span(self.curve(*sides[0])[1])), False
+        box = Box(*sides[0], *sides[1])
+        return box, 1 / 8 < box.width / box.height < 8
+
+    def heights(self, places: Array, rough: bool = False) -> Array:
+        """The cost at each row of `places`. A large table is sampled, and tilted to keep the true optimum."""
+        objective, offset, tilt = self._rough if rough else self._fine
+        heights = np.empty(len(places))
+        some = max(500_000 // self.size, 1)
+        with np.errstate(all="ignore"):
+            for first in range(0, len(places), some):
+                thetas = np.tile(self.through, (len(places[first : first + some]), 1))
+                thetas[:, self.pair] = places[first : first + some]
+                heights[first : first + some] = objective.costs(thetas)
+            return np.asarray(heights + offset + (places - self.through[self.pair]) @ tilt)
+
+    @cached_property
+    def _fine(self) -> tuple[Objective, float, Array]:
+        return self._stand_in(_SAMPLE)
+
+    @cached_property
+    def _rough(self) -> tuple[Objective, float, Array]:
+        return self._stand_in(_ROUGH_SAMPLE)
+
+    def _stand_in(self, rows: int) -> tuple[Objective, float, Array]:
+        whole, level = self.problem.objective, np.zeros(len(self.pair))
+        if not self._sampled(rows):
+            return whole, 0.0, level
+        assert isinstance(whole, DataCost)
+        sample = whole.of_rows(np.linspace(0, len(whole.y) - 1, rows).astype(np.intp))
+        sample.weight = whole.weight * len(whole.y) / rows
+        if self.optimum is None:
+            return sample, 0.0, level
+        cost, gradient = sample.cost_and_gradient(self.through)
+        return sample, (self.problem.best_cost or 0.0) - cost, -gradient[self.pair]
+
+    def _sampled(self, rows: int) -> int:
+        whole = self.problem.objective
+        return rows if isinstance(whole, DataCost) and not whole.loss.is_quadratic and len(whole.y) > rows else 0
+
+    @property
+    def is_cheap(self) -> bool:
+        """Whether a fine picture takes only a few milliseconds."""
+        whole = self.problem.objective
+        return whole.work < (200 if isinstance(whole, DataCost) and whole.loss.is_quadratic else 0)
+
+    def curve(self, left: float, right: float) -> tuple[Array, Array]:
+        xs = np.linspace(left, right, 300)
+        return xs, self.heights(xs[:, None], rough=True)
+
+    def contours(self, box: Box, rough: bool = False) -> Contours:
+        side = 200 if isinstance(self.problem, AnyFunction) else 33 if rough else 71
+        places = self._mesh(box, side)
+        costs = self.heights(places.reshape(-1, 2), rough).reshape(side, side)
+        return _traced(places, costs, self._sampled(_ROUGH_SAMPLE if rough else _SAMPLE))
+
+    def relief(self, box: Box, side: int = 29) -> Relief:
+        fine = 2 * side - 1
+        places = np.stack(np.meshgrid(*(np.linspace(*ends, fine) for ends in (box[:2], box[2:]))), axis=-1)
+        costs = self.heights(places.reshape(-1, 2)).reshape(fine, fine)
+        return Relief(box, costs[::2, ::2], _traced(places, costs, self._sampled(_SAMPLE)))
+
+    def _mesh(self, box: Box, side: int) -> Array:
+        """A grid that covers the box, lined up with the valley and finest along its floor.
+
+        A square grid would break a thin valley into a string of beads.
+        """
+        corner, size = np.array([box.left, box.bottom]), np.array([box.width, box.height])
+        corners = np.array([(-1, -1), (-1, 51), (51, -1), (51, 51)]) / 50
+        axes, origin, fineness = np.eye(2), np.zeros(2), [1e3, 1e3]
+        if self.optimum is not None and np.abs(self.optimum - corner).max() < 1e6 * size.min():
+            shape = size / size.max()
+            bends, axes = np.linalg.eigh(self._bend * np.outer(shape, shape))
+            origin = (self.optimum - corner) / size
+            fineness = [0.3, 0.3 * float(np.sqrt(np.clip(bends[0] / max(bends[1], 1e-300), 1e-6, 1)))]
+        reach = np.arcsinh((corners - origin) @ axes / fineness)
+        along, across = (fineness[j] * np.sinh(np.linspace(reach[:, j].min(), reach[:, j].max(), side)) for j in (0, 1))
+        return np.asarray(corner + size * (origin + np.stack(np.meshgrid(along, across), axis=-1) @ axes.T))
+
+
+def _traced(places: Array, costs: Array, sampled_rows: int) -> Contours:
+    """Levels are chosen by how much of the grid lies below them, so they crowd where the cost is low."""
+    costs = np.where(np.abs(costs) < 1e290, costs, np.nan)
+    known = np.sort(costs[np.isfinite(costs)])
+    if not len(known):
+        return Contours(known, [], sampled_rows)
+    shares = (np.arange(1, _LEVELS + 1) / (_LEVELS + 0.7)) ** 1.7
+    levels = np.unique(known[(shares * (len(known) - 1)).astype(np.intp)])
+    floor = known[0] - abs(known[0]) - 1
+    tracer = contour_generator(places[..., 0], places[..., 1], costs, fill_type="ChunkCombinedOffset")
+    outlines = [[part[0] for part in tracer.filled(floor, level)] for level in levels[::-1]]
+    regions = [(np.asarray(points), np.asarray(starts)) for points, starts in outlines if points is not None]
+    return Contours(levels[::-1], regions, sampled_rows)

@@ -1,0 +1,129 @@
+"""Everything on screen at one moment. Each view is a function of this and nothing else."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from mlstudio.errors import InputError
+from mlstudio.learn import Array
+from mlstudio.learn.history import Steps
+from mlstudio.learn.metrics import Scores
+from mlstudio.model.dataset import Dataset
+from mlstudio.model.pictures.landscape import Contours, Relief
+from mlstudio.model.pictures.stage import Density
+from mlstudio.model.predictions import Prediction, predict
+from mlstudio.model.problems import Supervised
+from mlstudio.model.problems.supervised import Fit
+from mlstudio.model.run import Frame, Run
+from mlstudio.model.settings import Settings
+from mlstudio.model.sweeps import Sweep
+from mlstudio.model.training import Track, Trained, in_units_of
+from mlstudio.model.workspace import Display, Workspace
+
+FLAT_OUT = 0
+SPEEDS = {1: "1 step/s", **{rate: f"{rate:,} steps/s" for rate in (2, 5, 20, 100, 1000, 10_000)}, FLAT_OUT: "flat out"}
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """The figures that need a pass over every row, and the step that they belong to."""
+
+    step: int
+    training: Scores | None = None
+    test: Scores | None = None
+    sizes: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Restrictions:
+    """What a lesson holds back: settings and parts of the window, by name."""
+
+    hidden: frozenset[str] = frozenset()
+    locked: frozenset[str] = frozenset()
+    is_veiled: bool = False  # No verdict and no glimpse of the steps to come.
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    workspace: Workspace  # As the user last asked. `trained` catches up a moment later.
+    display: Display
+    trained: Trained
+    frame: Frame | None  # The current run at the cursor.
+    cursor: int
+    last: int  # The last step of the longest run.
+    is_playing: bool
+    speed: int
+    is_dragging: bool
+    selected: Array  # Rows of the table.
+    hovered: int | None
+    restrictions: Restrictions
+    can_reread: bool = False
+    contours: Contours | None = None
+    relief: Relief | None = None
+    path_heights: dict[Steps, Array] | None = None
+    density: Density | None = None
+    test_costs: tuple[Array, Array] | None = None
+    reading: Reading | None = None
+    sweep: Sweep | None = None
+
+    @property
+    def settings(self) -> Settings:
+        return self.workspace.experiment.settings
+
+    @property
+    def run(self) -> Run | None:
+        return self.trained.run
+
+    @property
+    def dataset(self) -> Dataset | None:
+        return self.trained.dataset
+
+    @property
+    def supervised(self) -> Supervised | None:
+        problem = self.run and self.run.problem
+        return problem if isinstance(problem, Supervised) else None
+
+    def frame_of(self, track: Track) -> Frame:
+        """A run at the cursor, or at its end if it is shorter."""
+        return self.frame if self.frame and not track.kept else track.run.kept_frame(min(self.cursor, track.last))
+
+    def theta_of(self, track: Track) -> Array:
+        """Its θ in the current run's units. Only for a track that has a path."""
+        assert self.run
+        theta = in_units_of(self.run, track.run, self.frame_of(track).theta[None])
+        assert theta is not None
+        return np.asarray(theta[0])
+
+    @cached_property
+    def fit(self) -> Fit | None:
+        return self.supervised.fit(self.frame.theta) if self.supervised and self.frame else None
+
+    @cached_property
+    def predictions(self) -> list[Prediction | InputError]:
+        return self.predictions_of(self.fit) if self.fit else []
+
+    def predictions_of(self, fit: Fit) -> list[Prediction | InputError]:
+        settings = self.trained.workspace.experiment.settings
+        answers: list[Prediction | InputError] = []
+        for texts in settings.predict:
+            try:
+                answers.append(predict(fit, texts, settings.threshold))
+            except InputError as error:
+                answers.append(error.with_traceback(None))
+        return answers
+
+    @cached_property
+    def equation(self) -> list[str]:
+        if not (self.fit and self.trained.writer):
+            return []
+        return self.trained.writer.lines(self.fit, [p for p in self.predictions if isinstance(p, Prediction)])
+
+    @cached_property
+    def lit_rows(self) -> Array:
+        """The selected and hovered rows' places in the dataset; a few hundred at most."""
+        if self.dataset is None or not len(self.dataset.rows):
+            return np.empty(0, np.intp)
+        rows = self.selected[:300] if self.hovered is None else np.append(self.selected[:300], self.hovered)
+        places = np.searchsorted(self.dataset.rows, rows).clip(0, len(self.dataset.rows) - 1)
+        return np.asarray(places[self.dataset.rows[places] == rows])

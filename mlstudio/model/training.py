@@ -1,0 +1,143 @@
+"""Bringing a whole workspace up to date, in slices, so that the window can show each stage as it comes."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from mlstudio.errors import InputError
+from mlstudio.learn import Array
+from mlstudio.learn.history import Steps
+from mlstudio.model.compare import labels
+from mlstudio.model.dataset import Dataset
+from mlstudio.model.equation import EquationWriter
+from mlstudio.model.pictures import thinned
+from mlstudio.model.pictures.landscape import Landscape
+from mlstudio.model.pictures.stage import Stage, stage_for
+from mlstudio.model.problems import Clustering, Slope, Supervised, dataset_for
+from mlstudio.model.problems.supervised import Solution
+from mlstudio.model.run import Run, begin
+from mlstudio.model.verdict import Verdict, verdict_of
+from mlstudio.model.workspace import Display, Kept, Workspace
+
+_FIRST_SLICE, _SLICE = 0.012, 0.03
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """A run as far as it had got when last reported."""
+
+    run: Run
+    steps: Steps  # Thinned for drawing.
+    verdict: Verdict | None
+    path: Array | None  # The θ of those steps in the current run's units, where the two can share a plot.
+    kept: Kept | None = None
+    label: str = ""
+
+    @property
+    def last(self) -> int:
+        return int(self.steps.numbers[-1])
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    workspace: Workspace
+    display: Display
+    dataset: Dataset | None = None
+    stage: Stage | None = None
+    error: InputError | None = None
+    track: Track | None = None
+    landscape: Landscape | None = None
+    writer: EquationWriter | None = None
+    solution: Solution | None = None
+    rivals: tuple[Track, ...] = ()
+    is_finished: bool = False
+
+    @property
+    def run(self) -> Run | None:
+        return self.track.run if self.track else None
+
+
+def bring_up_to_date(workspace: Workspace, display: Display, earlier: Trained | None) -> Iterator[Trained]:
+    earlier = earlier or Trained(workspace, display)
+    now = _prepared(workspace, display, earlier)
+    if now.track is None:
+        yield now
+        return
+    current, rivals = now.track.run, list[Track]()
+    known = {track.kept: track for track in earlier.rivals}
+    waiting = list(workspace.kept)
+
+    def admit(kept: Kept) -> None:
+        if kept in known:
+            is_same = earlier.run and earlier.run.problem is current.problem and known[kept].verdict
+            rivals.append(known[kept] if is_same else _track(known[kept].run, current, kept))
+        else:
+            with suppress(InputError):  # A kept run that cannot start is listed as such.
+                rivals.append(_track(begin(kept.experiment, current), current, kept))
+
+    while waiting and waiting[0] in known:
+        admit(waiting.pop(0))
+    while True:
+        assert now.track
+        is_finished = not waiting and all(track.verdict for track in (now.track, *rivals))
+        yield _labelled(now, rivals, is_finished)
+        if is_finished:
+            return
+        if not now.track.verdict:
+            current.descent.advance(_SLICE)
+            now = replace(now, track=_track(current, current))
+        if waiting:
+            admit(waiting.pop(0))
+        for place, track in enumerate(rivals):
+            if not track.verdict:
+                track.run.descent.advance(_SLICE / 3)
+                rivals[place] = _track(track.run, current, track.kept)
+
+
+def _prepared(workspace: Workspace, display: Display, earlier: Trained) -> Trained:
+    experiment, now = workspace.experiment, Trained(workspace, display)
+    try:
+        dataset = dataset_for(experiment, earlier.dataset)
+        axes = ("fit_view", "across", "up")
+        is_same = dataset is earlier.dataset and all(getattr(display, a) == getattr(earlier.display, a) for a in axes)
+        stage = earlier.stage if is_same else stage_for(dataset, display) if dataset else None
+        now = replace(now, dataset=dataset, stage=stage)
+        run = begin(experiment, earlier.run, dataset)
+        run.descent.advance(_FIRST_SLICE)
+    except InputError as error:
+        return replace(now, error=error.with_traceback(None), is_finished=True)
+    problem = run.problem
+    is_same = bool(earlier.run and earlier.run.problem is problem)
+    if isinstance(problem, Slope):
+        is_same_slice = is_same and display.pair == earlier.display.pair
+        now = replace(now, landscape=earlier.landscape if is_same_slice else Landscape(problem, display.pair))
+    if isinstance(problem, Supervised):
+        wants_solution = experiment.settings.solver == "exact" and problem.loss.is_quadratic
+        writer = earlier.writer if is_same else EquationWriter(problem.fit(problem.default_start))
+        now = replace(now, writer=writer, solution=problem.solution if wants_solution else None)
+    return replace(now, track=_track(run, run))
+
+
+def _track(run: Run, current: Run, kept: Kept | None = None) -> Track:
+    verdict, steps = verdict_of(run), thinned(run.descent.history.kept)
+    return Track(run, steps, verdict, in_units_of(current, run, steps.thetas), kept)
+
+
+def in_units_of(current: Run, other: Run, thetas: Array) -> Array | None:
+    mine, theirs = current.problem, other.problem
+    if mine is theirs:
+        return thetas
+    if isinstance(mine, Supervised) and isinstance(theirs, Supervised):
+        return mine.converted(thetas, theirs) if mine.has_terms_of(theirs) else None
+    if isinstance(mine, Clustering) and isinstance(theirs, Clustering):
+        is_alike = mine.dataset.input_names == theirs.dataset.input_names
+        return mine.scaled(theirs.centres(thetas).T).T.reshape(thetas.shape) if is_alike else None
+    return thetas if mine.settings.agrees(theirs.settings, ("model", "formula")) else None
+
+
+def _labelled(now: Trained, rivals: list[Track], is_finished: bool) -> Trained:
+    assert now.track
+    tracks = [now.track, *rivals]
+    names = labels([track.run.experiment for track in tracks], [track.run.alpha for track in tracks])
+    first, *rest = (t if t.label == name else replace(t, label=name) for t, name in zip(tracks, names, strict=True))
+    return replace(now, track=first, rivals=tuple(rest), is_finished=is_finished)

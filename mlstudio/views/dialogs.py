@@ -1,0 +1,48 @@
+"""The few questions that the studio asks. Each waits for its answer."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+
+
+def ask(parent: QWidget, headline: str, detail: str, *answers: str) -> str:
+    """The first answer is the default, and the last is what Escape gives."""
+    box = QMessageBox(parent)
+    box.setWindowTitle("ML Studio")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText("\n\n".join(filter(None, [headline, detail])))
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    box.exec()
+    chosen = next((answer for answer, each in zip(answers, buttons, strict=True) if each is box.clickedButton()), None)
+    box.deleteLater()
+    return chosen or answers[-1]
+
+
+def complain(parent: QWidget, message: str) -> None:
+    ask(parent, message, "", "OK")
+
+
+def choose_to_open(parent: QWidget, title: str, folder: Path, kinds: str) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(folder), kinds)
+    return Path(name) if name else None
+
+
+def choose_to_save(parent: QWidget, title: str, suggestion: Path, kinds: dict[str, str]) -> Path | None:
+    """`kinds` maps each suffix to its description. The suffix is added before any question about overwriting."""
+    dialog = QFileDialog(parent, title, str(suggestion))
+    filters = {f"{description} (*{suffix})": suffix for suffix, description in kinds.items()}
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters(list(filters))
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() == QDialog.DialogCode.Accepted else None
+    suffix = dialog.defaultSuffix()
+    dialog.deleteLater()
+    if path and path.suffix.lower() not in kinds:
+        path = path.with_name(f"{path.name}.{suffix}")
+        if path.exists() and ask(parent, f"“{path.name}” exists already.", "", "Replace it", "Cancel") == "Cancel":
+            return None
+    return path

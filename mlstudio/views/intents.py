@@ -1,0 +1,50 @@
+"""All that a view can ask for. Views emit these and know nothing of who answers."""
+
+from PySide6.QtCore import QObject, Signal
+
+
+class Intents(QObject):
+    # Undoable changes. Those between drag_started and drag_ended are undone as one.
+    change = Signal(object)  # A dict of Settings fields.
+    start_at = Signal(object)  # A θ, or centres.
+    edit = Signal(object)  # A data.edit.Edit.
+    add_points = Signal(object)  # Lists of values, by column name.
+    move_point = Signal(int, object)  # A row of the table, and values by column name.
+    delete_rows = Signal(object)
+    toggle_held_out = Signal(object)
+    choose_model = Signal(str)
+    nudge_alpha = Signal(int)  # Up or down one notch.
+    apply_fix = Signal(object)
+    solve_exactly = Signal()
+    keep_run = Signal()
+    race = Signal(str)
+    forget_runs = Signal(object)  # Kept runs.
+    restore_run = Signal(object)
+    drag_started = Signal()
+    drag_ended = Signal()
+    undo = Signal()
+    redo = Signal()
+
+    # Playback
+    toggle_play = Signal()
+    step_by = Signal(int)
+    seek = Signal(int)
+    seek_end = Signal()
+    set_speed = Signal(int)
+
+    # Looking
+    show = Signal(object)  # A dict of Display fields.
+    look_at = Signal(str, object)  # A plot's name, and the Box that it now shows, or None when it is hidden.
+    select_rows = Signal(object)
+    hover_row = Signal(object)  # A row of the table, or None.
+    sweep = Signal(str)  # A setting's name; empty to close the sweep.
+    refresh = Signal()
+    open_page = Signal(str)  # A page of the drawer, by name.
+    tell = Signal(str)  # A passing message for the user.
+
+    # Files
+    open_example = Signal(str)
+    open_file = Signal(object)  # A Path, or None to ask for one.
+    new_table = Signal()
+    reread = Signal()
+    cancel_task = Signal()

@@ -1,0 +1,82 @@
+"""The tabs under the plots. Clicking the open one folds it away."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
+
+from mlstudio.model.scene import Scene
+from mlstudio.views.intents import Intents
+from mlstudio.views.widgets import Tool, card, row, toggle
+
+
+class Page(QWidget):
+    """Only the open page is drawn."""
+
+    name: str
+    title: str
+    models: tuple[str, ...] = ("linear", "logistic", "kmeans", "function")
+    wanted_height = 200
+
+    def __init__(self, intents: Intents) -> None:
+        super().__init__()
+        self.intents = intents
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.setSpacing(4)
+
+    def draw(self, scene: Scene) -> None:
+        raise NotImplementedError
+
+
+class Drawer(QWidget):
+    opened = Signal(object)  # The page, or None.
+
+    def __init__(self, intents: Intents, pages: list[type[Page]]) -> None:
+        """Pages are built when first opened, which keeps start-up short."""
+        super().__init__()
+        self._intents, self._kinds = intents, {kind.name: kind for kind in pages}
+        self._built: dict[str, Page] = {}
+        self.current: Page | None = None
+        self.tabs = {kind.name: self._tab(kind) for kind in pages}
+        self._stack, self._card = QStackedWidget(), card()
+        inside = QVBoxLayout(self._card)
+        inside.setContentsMargins(8, 6, 8, 6)
+        inside.addWidget(self._stack)
+        self._card.setMinimumHeight(110)
+        self._card.hide()
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(3)
+        column.addLayout(row(*self.tabs.values(), None, spacing=2))
+        column.addWidget(self._card, 1)
+
+    def page(self, name: str) -> Page:
+        if name not in self._built:
+            self._built[name] = self._kinds[name](self._intents)
+            self._stack.addWidget(self._built[name])
+        return self._built[name]
+
+    def open(self, name: str | None) -> None:
+        before, self.current = self.current, self.page(name) if name else None
+        for each, tab in self.tabs.items():
+            tab.setChecked(each == name)
+        if self.current:
+            self._stack.setCurrentWidget(self.current)
+        self._card.setVisible(bool(name))
+        if self.current is not before:
+            self.opened.emit(self.current)
+            self._intents.refresh.emit()
+
+    def draw(self, scene: Scene) -> None:
+        for name, kind in self._kinds.items():
+            is_offered = scene.settings.model in kind.models and name not in scene.restrictions.hidden
+            if is_offered == self.tabs[name].isHidden():
+                self.tabs[name].setVisible(is_offered)
+            if not is_offered and isinstance(self.current, kind):
+                self.open(None)
+        if self.current:
+            self.current.draw(scene)
+
+    def _tab(self, kind: type[Page]) -> Tool:
+        return toggle(
+            kind.title, f"Show or fold away {kind.title}", lambda on: self.open(kind.name if on else None), role="tab"
+        )

@@ -1,0 +1,272 @@
+"""Controls that each show one setting and ask for it to change, and the folding sections that hold them."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QPushButton,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+    QWidgetAction,
+)
+
+from mlstudio.data.cells import parse_cell
+from mlstudio.errors import InputError
+from mlstudio.model.notation import number
+from mlstudio.model.scene import Scene
+from mlstudio.model.settings import Settings
+from mlstudio.views import theme
+from mlstudio.views.intents import Intents
+from mlstudio.views.widgets import Choice, as_button_text, as_html, label, row, toggle, with_role
+
+Applies = Callable[[Scene], object]
+
+
+def read_number(text: str) -> float:
+    # In a setting, 0,001 and 1,5 have a decimal comma, and 10,000 is ten thousand.
+    value = parse_cell(text)
+    if value is None and (value := parse_cell(text.replace(",", ""))) is None:
+        raise InputError(f"“{text}” is not a number.")
+    return value
+
+
+def read_count(text: str) -> int:
+    if (value := read_number(text)) != int(value):
+        raise InputError(f"“{text}” is not a whole number.")
+    return int(value)
+
+
+def read_numbers(text: str) -> tuple[float, ...]:
+    """Separated by commas or spaces; or by semicolons, which leaves the comma free to be a decimal mark."""
+    cells = re.split(r"[;\s]+" if ";" in text else r"[,\s]+", re.sub(r"[][()]", " ", text))
+    return tuple(read_number(cell) for cell in cells if cell)
+
+
+class Entry(QLineEdit):
+    """Hands over its text on Enter or on leaving. If `accept` raises InputError, the text stays, marked."""
+
+    def __init__(self, name: str, intents: Intents, accept: Callable[[str], object], hint: str = "") -> None:
+        super().__init__()
+        self._intents, self._accept, self._shown = intents, accept, ""
+        self.setAccessibleName(name)
+        self.setPlaceholderText(hint)
+        self.setMinimumWidth(40)
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str) -> None:
+        if text != self._shown:
+            self._shown = text
+            self._revert()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._revert()
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape) and not self.property("invalid"):
+            self.window().setFocus()  # So that Space plays.
+
+    def _revert(self) -> None:
+        self.setText(self._shown)
+        self.setCursorPosition(0)
+        self._mark(False)
+
+    def _finish(self) -> None:
+        if not self.isModified():
+            return
+        try:
+            self._accept(self.text().strip())
+        except InputError as error:
+            self._mark(True)
+            self.setCursorPosition(getattr(error, "place", len(self.text())))
+            self._intents.tell.emit(str(error))
+        else:
+            self._revert()
+            self._shown = "\0"  # Whatever the setting now is, show it.
+            self._intents.refresh.emit()
+
+    def _mark(self, is_invalid: bool) -> None:
+        if bool(self.property("invalid")) != is_invalid:
+            self.setProperty("invalid", is_invalid)
+            self.style().polish(self)
+
+
+class Spin(QSpinBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # The wheel scrolls the sidebar.
+
+
+class CheckList(QPushButton):
+    """A button that drops down a list to tick."""
+
+    def __init__(self, name: str, action: Callable[[tuple[str, ...]], object]) -> None:
+        super().__init__()
+        with_role(self, "list")
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMinimumWidth(60)
+        self.list, self._action, self._names = QListWidget(), action, list[str]()
+        self.list.setAccessibleName(name)
+        self.list.setSelectionMode(QListWidget.SelectionMode.NoSelection)
+        self.list.itemClicked.connect(self._flip)
+        self.list.itemActivated.connect(self._flip_by_key)
+        self._menu = QMenu(self)
+        holder = QWidgetAction(self._menu)
+        holder.setDefaultWidget(self.list)
+        self._menu.addAction(holder)
+        self._menu.aboutToShow.connect(self.list.setFocus)
+        self.setMenu(self._menu)
+
+    def offer(self, names: Sequence[str], ticked: Sequence[str], summary: str) -> None:
+        if list(names) != self._names:
+            self._names = list(names)
+            self.list.clear()
+            self.list.addItems(self._names)
+            size = min(self.list.sizeHintForColumn(0) + 60, 420), min(len(names), 14) * 22 * theme.current().scale + 6
+            self.list.setFixedSize(max(size[0], 160), int(size[1]))
+            self._menu.actions()[0].changed.emit()
+        chosen = set(ticked)
+        for place, name in enumerate(names):
+            item = self.list.item(place)
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled)
+            item.setCheckState(Qt.CheckState.Checked if name in chosen else Qt.CheckState.Unchecked)
+        self.setText(as_button_text(self.fontMetrics().elidedText(summary, Qt.TextElideMode.ElideRight, 125)))
+
+    def _flip_by_key(self, item: QListWidgetItem) -> None:
+        if not self.list.underMouse():
+            self._flip(item)
+
+    def _flip(self, item: QListWidgetItem) -> None:
+        items = [self.list.item(place) for place in range(self.list.count())]
+        self._action(tuple(i.text() for i in items if (i.checkState() == Qt.CheckState.Checked) != (i is item)))
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str  # A setting's name, or a word for a lesson to hide or lock it by.
+    line: QWidget
+    control: QWidget
+    applies: Applies
+    show: Callable[[Scene], object]
+    is_folded: bool
+
+
+class Section(QWidget):
+    """A heading and its fields. Those added after `fold` appear under "more"."""
+
+    def __init__(self, title: str, intents: Intents, applies: Applies = lambda scene: True) -> None:
+        super().__init__()
+        self.intents, self.applies, self.fields = intents, applies, list[Field]()
+        self.more = toggle("more ▸", f"More {title} settings", self._unfold, role="more")
+        self._is_folding = False
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(5)
+        self._column.addLayout(row(label(title.upper(), "heading"), None, self.more))
+
+    def fold(self) -> None:
+        self._is_folding = True
+
+    def draw(self, scene: Scene) -> None:
+        hidden, locked = scene.restrictions.hidden, scene.restrictions.locked
+        present = [field for field in self.fields if field.name not in hidden and field.applies(scene)]
+        self.setVisible(bool(present and self.applies(scene)))
+        self.more.setVisible(any(field.is_folded for field in present))
+        for field in self.fields:
+            is_shown = field in present and (self.more.isChecked() or not field.is_folded)
+            field.line.setVisible(is_shown)
+            if is_shown:
+                field.line.setEnabled(field.name not in locked)
+                field.show(scene)
+
+    def add(
+        self,
+        name: str,
+        title: str,
+        control: QWidget,
+        show: Callable[[Scene], object] = lambda scene: None,
+        applies: Applies = lambda scene: True,
+        tip: str = "",
+    ) -> None:
+        caption = label(title)
+        caption.setFixedWidth(78)
+        caption.setBuddy(control)
+        line, layout = QWidget(), row(caption, control) if title else row(control)
+        layout.setStretchFactor(control, 1)
+        line.setLayout(layout)
+        line.setToolTip(as_html(tip))
+        self._column.addWidget(line)
+        self.fields.append(Field(name, line, control, applies, show, self._is_folding))
+
+    def choice(
+        self,
+        name: str,
+        title: str,
+        options: Sequence[tuple[Any, str]] | Callable[[Scene], Sequence[tuple[Any, str]]],
+        **rest: Any,
+    ) -> None:
+        box = Choice(title, lambda value: self.intents.change.emit({name: value}))
+
+        def show(scene: Scene) -> None:
+            box.offer(options(scene) if callable(options) else options, getattr(scene.settings, name))
+
+        self.add(name, title, box, show, **rest)
+
+    def spin(self, name: str, title: str, low: int, high: int, **rest: Any) -> None:
+        box = Spin(
+            minimum=low,
+            maximum=high,
+        )
+        box.setKeyboardTracking(False)
+        box.setAccessibleName(title)
+        box.valueChanged.connect(lambda value: self.intents.change.emit({name: value}))
+
+        def show(scene: Scene) -> None:
+            if box.value() != getattr(scene.settings, name):
+                box.blockSignals(True)
+                box.setValue(getattr(scene.settings, name))
+                box.blockSignals(False)
+
+        self.add(name, title, box, show, **rest)
+
+    def check(self, name: str, title: str, **rest: Any) -> None:
+        box = QCheckBox(title)
+        box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        box.clicked.connect(lambda is_on: self.intents.change.emit({name: is_on}))
+        self.add(name, "", box, lambda scene: box.setChecked(getattr(scene.settings, name)), **rest)
+
+    def entry(
+        self, name: str, title: str, read: Callable[[str], object] = read_number, hint: str = "", **rest: Any
+    ) -> None:
+        box = setting_entry(name, title, self.intents, read, hint)
+        self.add(name, title, box, lambda scene: box.show_text(written(getattr(scene.settings, name))), **rest)
+
+    def _unfold(self, is_open: bool) -> None:
+        self.more.setText("less ▾" if is_open else "more ▸")
+        self.intents.refresh.emit()
+
+
+def setting_entry(name: str, title: str, intents: Intents, read: Callable[[str], object], hint: str = "") -> Entry:
+    """Left empty, the setting goes back to its default."""
+
+    def accept(text: str) -> None:
+        value = read(text) if text else getattr(Settings(), name)
+        Settings().but(**{name: value})
+        intents.change.emit({name: value})
+
+    return Entry(title, intents, accept, hint)
+
+
+def written(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(written, value))
+    return "" if value is None else number(value, 10) if isinstance(value, float) else str(value)

@@ -1,0 +1,266 @@
+"""The settings, in the order that data flows through them. A control that does not apply is not shown."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu, QScrollArea, QVBoxLayout, QWidget
+
+from mlstudio.data.examples import EXAMPLES
+from mlstudio.errors import InputError
+from mlstudio.learn.formula import FUNCTIONS as MATHS
+from mlstudio.learn.formula import parse
+from mlstudio.learn.optimisers import OPTIMISERS
+from mlstudio.model.captions import data_caption, scaling_caption, term_choices
+from mlstudio.model.notation import listing, number
+from mlstudio.model.scene import Scene
+from mlstudio.model.settings import FUNCTIONS, MAX_CLUSTERS, MAX_DEGREE, MAX_SEED, SCALINGS
+from mlstudio.views.intents import Intents
+from mlstudio.views.panels.fields import Applies, CheckList, Entry, Field, Section, read_count, read_numbers
+from mlstudio.views.panels.sliders import RateControl, Slider
+from mlstudio.views.widgets import Choice, Watch, button, label, side_by_side
+
+WIDTH = 264
+_EXAMPLE_GROUPS = {"linear": "Regression", "logistic": "Classification", "kmeans": "Clustering"}
+
+
+def _is(*models: str) -> Applies:
+    return lambda scene: scene.settings.model in models
+
+
+def _has_knob(name: str) -> Applies:
+    return lambda scene: scene.settings.model != "kmeans" and name in OPTIMISERS[scene.settings.optimiser].knobs
+
+
+def _is_binary(scene: Scene) -> bool:
+    return bool(scene.dataset and len(scene.dataset.classes) == 2)
+
+
+_supervised, _has_data, _has_slope = (
+    _is("linear", "logistic"),
+    _is(*_EXAMPLE_GROUPS),
+    _is("linear", "logistic", "function"),
+)
+
+
+class Sidebar(QScrollArea):
+    def __init__(self, intents: Intents) -> None:
+        super().__init__()
+        self.sections = [make(intents) for make in (_data, _function, _model, _scaling, _descent)]
+        self._watch = Watch()
+        self._inside = inside = QWidget()
+        column = QVBoxLayout(inside)
+        column.setContentsMargins(2, 2, 10, 4)
+        column.setSpacing(14)
+        for section in self.sections:
+            column.addWidget(section)
+        column.addStretch()
+        self.setWidget(inside)
+        self.setWidgetResizable(True)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFixedWidth(WIDTH)
+        intents.refresh.connect(self._watch.forget)
+
+    def field(self, name: str) -> Field:
+        return next(field for section in self.sections for field in section.fields if field.name == name)
+
+    def draw(self, scene: Scene) -> None:
+        if self._watch.changed(scene.workspace, scene.dataset, scene.run, scene.restrictions, scene.is_dragging):
+            for section in self.sections:
+                section.draw(scene)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._inside.setMaximumWidth(self.viewport().width())
+
+
+def fill_with_examples(menu: QMenu, intents: Intents) -> None:
+    for model, title in _EXAMPLE_GROUPS.items():
+        menu.addSeparator()
+        menu.addAction(title).setEnabled(False)
+        for key, example in EXAMPLES.items():
+            if example.model == model:
+                menu.addAction(f"   {example.title}", partial(intents.open_example.emit, key))
+
+
+def _data(intents: Intents) -> Section:
+    section = Section("data", intents, _has_data)
+    examples = button("Examples", lambda: None, role="list")
+    examples.setMenu(menu := QMenu(examples))
+    fill_with_examples(menu, intents)
+    opener = button("Open…", lambda: intents.open_file.emit(None), "Open a CSV, text or Excel file, or a project")
+    section.add(
+        "data", "", side_by_side(examples, opener, button("New", intents.new_table.emit, "Start an empty table"))
+    )
+
+    features = CheckList("Features", lambda names: intents.change.emit({"features": names}))
+
+    def show_features(scene: Scene) -> None:
+        settings = scene.settings
+        names = [name for name in scene.workspace.experiment.table.names if name != settings.target]
+        features.offer(names, settings.features, ", ".join(settings.features[:9]) or "none")
+
+    section.add("features", "Features x", features, show_features, tip="The columns to learn from")
+    section.choice(
+        "target",
+        "Target y",
+        lambda scene: [(name, name) for name in scene.workspace.experiment.table.names],
+        applies=_supervised,
+        tip="The column to predict",
+    )
+    positive = Choice("Positive class", lambda name: intents.change.emit({"positive": name}))
+
+    def show_positive(scene: Scene) -> None:
+        assert scene.dataset
+        positive.offer([(name, name) for name in sorted(scene.dataset.classes)], scene.dataset.classes[1])
+
+    section.add("positive", "Positive", positive, show_positive, _is_binary, "The class that counts as y = 1")
+    note = label(role="note", wrap=True)
+    section.add(
+        "note", "", note, lambda scene: note.setText(data_caption(scene.workspace.experiment.table, scene.dataset))
+    )
+    reread = button("Change how the file is read…", intents.reread.emit)
+    section.add("data", "", reread, applies=lambda scene: scene.can_reread)
+
+    section.fold()
+    holdouts = [("none", "none"), ("random", "at random"), ("last", "the last rows"), ("picked", "picked by hand")]
+    tip = "Rows kept out of training, to test on. To pick some, right-click them in the table."
+    section.choice("holdout", "Test rows", holdouts, applies=_supervised, tip=tip)
+    section.entry(
+        "test_share", "Their share", applies=lambda s: _supervised(s) and s.settings.holdout in ("random", "last")
+    )
+    section.spin("seed", "Seed", 0, MAX_SEED, applies=lambda s: _supervised(s) and s.settings.holdout == "random")
+    return section
+
+
+def _function(intents: Intents) -> Section:
+    section = Section("function", intents, _is("function"))
+    presets = Choice("Ready-made functions", lambda formula: intents.change.emit({"formula": formula}))
+    presets.setPlaceholderText("Your own")
+    options = [(formula, name) for name, (formula, _, _) in FUNCTIONS.items()]
+    section.add("formula", "", presets, lambda scene: presets.offer(options, scene.settings.formula))
+
+    def accept(text: str) -> None:
+        parse(text, ("w", "b"))
+        intents.change.emit({"formula": text})
+
+    entry = Entry("Formula", intents, accept)
+    section.add("formula", "", side_by_side(label("f ="), entry), lambda scene: entry.show_text(scene.settings.formula))
+    section.add(
+        "note", "", label(f"Type a formula in w, or in w and b, with + − * / ^ and {listing(MATHS, 20)}.", "note", True)
+    )
+    return section
+
+
+def _model(intents: Intents) -> Section:
+    section = Section("model", intents, _has_data)
+    section.spin("degree", "Degree", 1, MAX_DEGREE, applies=_supervised, tip="1 is a straight line, 2 a parabola")
+    section.spin("k", "Clusters k", 1, MAX_CLUSTERS, applies=_is("kmeans"))
+    section.add(
+        "sweep", "", button("Elbow plot", lambda: intents.sweep.emit("k"), "The cost for each k"), applies=_is("kmeans")
+    )
+    slider, value = Slider("Threshold", lambda at: intents.change.emit({"threshold": at / 100}), intents), label()
+    value.setFixedWidth(32)
+
+    def show_threshold(scene: Scene) -> None:
+        slider.show_value(round(scene.settings.threshold * 100), 1, 99)
+        value.setText(number(scene.settings.threshold, 2))
+
+    tip = "The probability at which a row is called positive"
+    section.add("threshold", "Threshold", side_by_side(slider, value), show_threshold, _is_binary, tip)
+
+    section.fold()
+    costs = [("mean", "mean over rows"), ("sum", "sum over rows")]
+    section.choice(
+        "cost", "Cost J", costs, applies=_supervised, tip="Squared error is Σe²/(2m) or Σe²/2. Courses use both."
+    )
+    section.entry("l2", "Penalty λ", applies=_supervised, tip="Adds λΣθⱼ² inside the cost, on scaled θ, θ₀ left out")
+    _terms(section, intents)
+    section.check("intercept", "Intercept θ₀", applies=_supervised)
+    tip = "As most courses do. Otherwise columns are centred first, which lets descent work on years."
+    section.check(
+        "raw_powers", "Powers of the raw columns", applies=lambda s: _supervised(s) and s.settings.degree > 1, tip=tip
+    )
+    best = [
+        button(f"Best {word}?", partial(intents.sweep.emit, name), f"Cross-validated error against {word}")
+        for name, word in (("degree", "degree"), ("l2", "λ"))
+    ]
+    section.add("sweep", "", side_by_side(*best), applies=_supervised)
+    return section
+
+
+def _terms(section: Section, intents: Intents) -> None:
+    latest: list[Scene] = []
+
+    def tick(on: tuple[str, ...]) -> None:
+        settings = latest[0].settings
+        off = [name for name in term_choices(latest[0].dataset, settings) if name not in on]
+        derived = tuple(formula for formula in settings.derived if formula not in off)
+        intents.change.emit(
+            {"terms_off": tuple(name for name in off if name not in settings.derived), "derived": derived}
+        )
+
+    def show(scene: Scene) -> None:
+        latest[:] = [scene]
+        names = term_choices(scene.dataset, scene.settings)
+        on = [name for name in names if name not in scene.settings.terms_off]
+        terms.offer(names, on, f"{len(on)} of {len(names)}")
+        derive.show_text("")
+
+    def add(text: str) -> None:
+        dataset, settings = latest[0].dataset, latest[0].settings
+        if not text or dataset is None:
+            return
+        parse(text, [dataset.features[index].name for index in dataset.numeric])
+        if text in term_choices(dataset, settings):
+            raise InputError(f"“{text}” is a term already.")
+        intents.change.emit({"derived": (*settings.derived, text)})
+
+    terms, derive = CheckList("Terms", tick), Entry("New term", intents, add, "log(x), √x, a·b")
+    section.add("terms_off", "Terms", terms, show, _supervised, "Tick the terms that the model may use")
+    section.add("derived", "New term", derive, show, _supervised, "A formula in the features' names")
+
+
+def _scaling(intents: Intents) -> Section:
+    section = Section("scaling", intents, _has_data)
+    section.choice("scaling", "Method", [(key, name) for key, (name, _) in SCALINGS.items()])
+    note = label(role="note", wrap=True)
+    section.add("scaling", "", note, lambda scene: note.setText(scaling_caption(scene.settings, scene.run)))
+    section.fold()
+    section.choice("ddof", "σ divides by", [(0, "m"), (1, "m − 1")], applies=lambda s: s.settings.scaling == "zscore")
+    return section
+
+
+def _descent(intents: Intents) -> Section:
+    section = Section("training", intents)
+    rate = RateControl(intents)
+    section.add("alpha", "", rate, rate.draw, _has_slope)
+    section.choice(
+        "init", "First centres", [("kmeans++", "k-means++"), ("random", "random points")], applies=_is("kmeans")
+    )
+    section.spin("seed", "Seed", 0, MAX_SEED, applies=_is("kmeans"))
+    solve = button("Solve exactly", intents.solve_exactly.emit, "Use the normal equation, and compare it with descent")
+    solve.setCheckable(True)
+
+    def show_solver(scene: Scene) -> None:
+        solve.setChecked(scene.settings.solver == "exact" and scene.settings.model == "linear")
+
+    section.add("solver", "", solve, show_solver, _supervised)
+
+    section.fold()
+    section.choice(
+        "optimiser",
+        "Optimiser",
+        lambda scene: [(key, way.title) for key, way in OPTIMISERS.items() if _has_data(scene) or not way.samples_rows],
+        applies=_has_slope,
+    )
+    section.entry("beta", "Memory β", applies=_has_knob("beta"))
+    section.entry("batch_size", "Batch size", read_count, applies=_has_knob("batch_size"))
+    section.spin("seed", "Seed", 0, MAX_SEED, applies=_has_knob("seed"))
+    tip = "θ in scaled units, intercept first; or each centre in turn, in the data's units"
+    section.entry("start", "Start", read_numbers, "as usual", tip=tip)
+    section.entry("steps", "Steps", read_count, "until it ends", tip="Exactly this many; for k-means, rounds")
+    tip = "The textbook rule: stop when the cost falls by less than ε"
+    section.entry("epsilon", "Stop rule ε", hint="off", applies=_has_slope, tip=tip)
+    return section

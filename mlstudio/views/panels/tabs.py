@@ -1,0 +1,211 @@
+"""The pages of the drawer under the plots, other than the working."""
+
+from functools import partial
+from typing import cast
+
+import numpy as np
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea, QVBoxLayout, QWidget
+
+from mlstudio.errors import InputError
+from mlstudio.model import listings
+from mlstudio.model.listings import Listing
+from mlstudio.model.predictions import Prediction, next_row
+from mlstudio.model.scene import Scene
+from mlstudio.model.verdict import exact_verdict
+from mlstudio.views import theme
+from mlstudio.views.intents import Intents
+from mlstudio.views.panels.drawer import Page
+from mlstudio.views.panels.grid import Grid
+from mlstudio.views.panels.sheet import Sheet
+from mlstudio.views.widgets import Caption, Watch, button, row
+
+_NO_ROWS = np.empty(0, np.intp)
+
+
+class TablePage(Page):
+    name, title = "table", "Table"
+    models = ("linear", "logistic", "kmeans")
+
+    def __init__(self, intents: Intents) -> None:
+        super().__init__(intents)
+        self.sheet = Sheet()
+        self.column.addWidget(self.sheet)
+        self._table, self._roles = Watch(), Watch()
+        self._selected = _NO_ROWS
+        self.sheet.edited.connect(intents.edit)
+        self.sheet.rows_selected.connect(self._select)
+        self.sheet.rows_selected.connect(intents.select_rows)
+        self.sheet.hold_out_toggled.connect(intents.toggle_held_out)
+        self.sheet.failed.connect(intents.tell)
+
+    def draw(self, scene: Scene) -> None:
+        table, settings, dataset = scene.workspace.experiment.table, scene.settings, scene.dataset
+        if self._table.changed(table):
+            self.sheet.set_table(table)
+        if self._roles.changed(table, settings.features, settings.target, dataset):
+            known = dataset if dataset and dataset.table is table else None
+            rows = (known.skipped, known.rows[known.held_out]) if known else (_NO_ROWS, _NO_ROWS)
+            self.sheet.set_roles(settings.features, settings.target, *rows)
+        if scene.selected is not self._selected:
+            self._selected = scene.selected
+            self.sheet.select_rows(scene.selected[:200].tolist())
+
+    def _select(self, rows: object) -> None:
+        self._selected = cast(np.ndarray, rows)
+
+
+class ResultPage(Page):
+    name, title = "result", "Result"
+
+    def __init__(self, intents: Intents) -> None:
+        super().__init__(intents)
+        self.parameters, self.quality, self.confusion = (
+            Grid("Parameters"),
+            Grid("Quality of fit"),
+            Grid("Confusion matrix"),
+        )
+        self.exact = Caption(12, "optimum")
+        self.copy = button("Copy equation", self._copy, "With enough digits to reproduce the predictions")
+        grids = row(self.parameters, self.quality, self.confusion, spacing=14)
+        grids.setStretch(0, 1)
+        self.column.addLayout(grids, 1)
+        self.column.addLayout(row(self.exact, self.copy))
+        self._watch, self._equation = Watch(), list[str]()
+
+    def draw(self, scene: Scene) -> None:
+        if self._watch.changed(scene.frame, scene.reading, scene.trained.solution, scene.display):
+            self.parameters.show_listing(listings.parameters(scene))
+            self.quality.show_listing(listings.quality(scene))
+            self.confusion.show_listing(listings.confusion(scene))
+            problem, self._equation = scene.supervised, scene.equation
+            self.exact.setText(exact_verdict(problem).message if problem and scene.trained.solution else "")
+            self.copy.setVisible(bool(problem))
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText("\n".join(self._equation))
+
+
+class RunsPage(Page):
+    name, title = "runs", "Runs"
+
+    def __init__(self, intents: Intents) -> None:
+        super().__init__(intents)
+        self.grid, self._watch = Grid("Runs"), Watch()
+        self._scene: Scene | None = None
+        self.grid.setToolTip("Double-click a run to go back to its settings")
+        self.grid.activated.connect(self._restore)
+        self.keep = button("Keep this run", intents.keep_run.emit, "It stays in every view, in its own colour")
+        self.races = {
+            kind: button(f"Race {kind}", partial(intents.race.emit, kind), tip)
+            for kind, tip in (
+                ("rates", "0.001, 0.003, 0.01, 0.03, 0.1, 0.3 and 1, from the same start"),
+                ("scalings", "All five, each at its own suggested rate"),
+                ("optimisers", "Each at its own suggested rate"),
+            )
+        }
+        self.remove = button("Remove", self._remove, "The selected runs, or else all of them")
+        self.column.addLayout(row(self.keep, *self.races.values(), None, self.remove))
+        self.column.addWidget(self.grid, 1)
+
+    def draw(self, scene: Scene) -> None:
+        self._scene, model, colours = scene, scene.settings.model, theme.current()
+        if self._watch.changed(scene.trained, scene.restrictions, colours):
+            kept = scene.trained.workspace.kept
+            self.grid.show_listing(listings.runs(scene), [colours.accent, *(colours.of_run(k.colour) for k in kept)])
+            for kind, race in self.races.items():
+                race.setVisible(model != "kmeans" and (model != "function" or kind != "scalings"))
+            self.remove.setEnabled(bool(kept))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._remove() if event.key() == Qt.Key.Key_Delete else super().keyPressEvent(event)
+
+    def _restore(self, index: QModelIndex) -> None:
+        if self._scene and index.row():
+            self.intents.restore_run.emit(self._scene.trained.workspace.kept[index.row() - 1])
+
+    def _remove(self) -> None:
+        if self._scene:
+            kept = self._scene.trained.workspace.kept
+            chosen = [kept[index.row() - 1] for index in self.grid.selectionModel().selectedRows() if index.row()]
+            self.intents.forget_runs.emit(chosen or kept)
+
+
+class PredictPage(Page):
+    name, title = "predict", "Predict"
+    models = ("linear", "logistic")
+    wanted_height = 150
+
+    def __init__(self, intents: Intents) -> None:
+        super().__init__(intents)
+        self._form, self._watch = Watch(), Watch()
+        self._scene: Scene | None = None
+        self.entries: list[QLineEdit] = []
+        self._inputs = QScrollArea(widgetResizable=True)
+        self._inputs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._inputs.setFixedWidth(270)
+        self.grid = Grid("Predictions")
+        self.predict = button("Predict", self._add, role="main")
+        self.clear = button("Clear", lambda: intents.change.emit({"predict": ()}))
+        buttons = QVBoxLayout()
+        for each in (self.predict, self.clear):
+            buttons.addWidget(each)
+        buttons.addStretch()
+        line = row(self._inputs, spacing=10)
+        line.addLayout(buttons)
+        line.addWidget(self.grid, 1)
+        line.addStretch()
+        self.column.addLayout(line)
+
+    def draw(self, scene: Scene) -> None:
+        self._scene, dataset = scene, scene.dataset
+        names = [feature.name for feature in dataset.features] if dataset else []
+        if self._form.changed(names):
+            self._build_form(names)
+        if not self._watch.changed(scene.frame, scene.trained.workspace, scene.trained.solution, names):
+            return
+        for entry, text in zip(self.entries, next_row(dataset) if dataset and scene.fit else (), strict=False):
+            entry.setPlaceholderText(text)
+        columns = {f"descent at step {scene.frame.step:,}" if scene.frame else "": scene.predictions}
+        if scene.trained.solution:
+            columns["normal equation"] = scene.predictions_of(scene.trained.solution.fit)
+        rows = [
+            [", ".join(texts), *map(_answer, answers), answers[0].caution if isinstance(answers[0], Prediction) else ""]
+            for texts, *answers in zip(
+                scene.trained.workspace.experiment.settings.predict, *columns.values(), strict=False
+            )
+        ]
+        self.grid.show_listing(Listing.of_rows([", ".join(names), *columns, ""], rows))
+        self.clear.setEnabled(bool(rows))
+
+    def _build_form(self, names: list[str]) -> None:
+        form, self.entries = QWidget(), [QLineEdit() for _ in names]
+        lines = QVBoxLayout(form)
+        lines.setContentsMargins(0, 0, 4, 0)
+        lines.setSpacing(3)
+        for name, entry in zip(names, self.entries, strict=True):
+            entry.setAccessibleName(name)
+            entry.setFixedWidth(110)
+            entry.returnPressed.connect(self._add)
+            caption = Caption(13, "ink")
+            caption.setText(name)
+            lines.addLayout(row(caption, entry))
+        lines.addStretch()
+        self._inputs.setWidget(form)
+
+    def _add(self) -> None:
+        if not (self._scene and self._scene.fit):
+            return
+        texts = tuple(entry.text().strip() or entry.placeholderText() for entry in self.entries)
+        try:
+            self._scene.fit.dataset.read_row(texts)
+        except InputError as error:
+            self.intents.tell.emit(str(error))
+            return
+        earlier = [row for row in self._scene.settings.predict if row != texts]
+        self.intents.change.emit({"predict": (texts, *earlier[:9])})
+
+
+def _answer(prediction: Prediction | InputError) -> str:
+    return prediction.text if isinstance(prediction, Prediction) else str(prediction)

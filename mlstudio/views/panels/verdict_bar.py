@@ -1,0 +1,70 @@
+"""How the run ends and why, or why it cannot start, with the buttons that put it right."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from mlstudio.model.scene import Scene
+from mlstudio.model.settings import Fix, Fixable
+from mlstudio.views import theme
+from mlstudio.views.intents import Intents
+from mlstudio.views.widgets import Watch, as_button_text, as_html, button, label, row, with_role
+
+_ROLES = {"converged": "good", "solved": "good", "diverged": "bad", "left_domain": "bad"}
+
+
+class VerdictBar(QFrame):
+    def __init__(self, intents: Intents) -> None:
+        super().__init__()
+        with_role(self, "card")
+        self._intents, self._watch = intents, Watch()
+        self._fixes: Sequence[Fix] = ()
+        self.headline, self.text = label(role="title"), label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.buttons = [button("", partial(self._apply, place), role="fix") for place in range(2)]
+        line = row(self.headline, self.text, *self.buttons, spacing=10)
+        line.setContentsMargins(12, 2, 8, 2)
+        line.setStretchFactor(self.text, 1)
+        self.setLayout(line)
+
+    def draw(self, scene: Scene) -> None:
+        error, track, locked = scene.trained.error, scene.trained.track, scene.restrictions.locked
+        fixes: Sequence[Fix] = ()
+        if error:
+            headline, role, text = "Cannot run", "caution", str(error)
+            fixes = [error.fix] if isinstance(error, Fixable) else []
+        elif scene.restrictions.is_veiled:
+            headline, role, text = "Your turn", "title", "The verdict appears once you have made your prediction."
+        elif track and (verdict := track.verdict):
+            headline, role, text, fixes = (
+                verdict.headline,
+                _ROLES.get(verdict.status, "caution"),
+                verdict.text,
+                verdict.fixes,
+            )
+        else:
+            headline, role, text = "Running…", "title", "The verdict comes when the run ends."
+        self._fixes = [
+            fix for fix in fixes if not (locked | scene.restrictions.hidden) & {"fixes", *list(fix.changes)[:1]}
+        ]
+        labels = [fix.label if len(fix.label) < 30 else fix.label[:27] + "…" for fix in self._fixes]
+        if not self._watch.changed(headline, text, labels, theme.current(), self.width()):
+            return
+        with_role(self.headline, role).setText(headline)
+        self.text.setText(text)
+        self.text.setToolTip(as_html(text))
+        for place, each in enumerate(self.buttons):
+            each.setVisible(place < len(labels))
+            each.setText(as_button_text("".join(labels[place : place + 1])))
+        # Always room for two lines, so that the plots above hold still; more only when the text needs it.
+        room = self.width() - 50 - sum(w.sizeHint().width() for w in (self.headline, *self.buttons[: len(labels)]))
+        line_height = self.text.fontMetrics().lineSpacing()
+        needed = min(max(self.text.heightForWidth(max(room, 200)), 2 * line_height), 5 * line_height)
+        self.setFixedHeight(max(needed + 14, self.height() if scene.is_dragging else 0))
+
+    def _apply(self, place: int) -> None:
+        if place < len(self._fixes):
+            self._intents.apply_fix.emit(self._fixes[place])

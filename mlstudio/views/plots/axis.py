@@ -1,0 +1,69 @@
+"""An axis that writes numbers as the rest of the studio does, and can show dates or labels."""
+
+from math import ceil, floor, log10
+from typing import Any
+
+import pyqtgraph as pg
+
+from mlstudio.model.dataset import Variable
+from mlstudio.model.notation import number
+from mlstudio.views import theme
+from mlstudio.views.widgets import Watch, as_html
+
+
+class Axis(pg.AxisItem):
+    def __init__(self, side: str) -> None:
+        super().__init__(side, maxTickLength=0)
+        self.title, self._watch = "", Watch()
+        self._variable: Variable | None = None
+        self._is_log = self._is_whole = False
+        self.enableAutoSIPrefix(False)
+
+    def describe(
+        self, title: str, variable: Variable | None = None, is_log: bool = False, is_whole: bool = False
+    ) -> None:
+        """With `is_log`, the plot's coordinates are already logarithms."""
+        colours, kind = theme.current(), variable and (variable.kind, variable.levels)
+        if not self._watch.changed(title, kind, is_log, is_whole, colours):
+            return
+        self.title, self._variable, self._is_log, self._is_whole = title, variable, is_log, is_whole
+        self.setPen(colours.line)
+        self.setTextPen(colours.faint)
+        self.setStyle(tickFont=theme.font(11), tickTextOffset=4)
+        self.label.setFont(theme.font(12))
+        self.setLabel(as_html(title if len(title) < 45 else title[:42] + "…"), color=colours.ink)
+        # A fixed size, so that the plot holds still when the numbers change.
+        self.setWidth(72 * colours.scale) if self.orientation == "left" else self.setHeight(36 * colours.scale)
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        low, high = sorted((low, high))
+        variable = self._variable
+        if not (high > low and size > 0 and self.title):
+            return []
+        room = 44 if self.orientation == "left" else 110 if variable and variable.kind == "date" else 78
+        rough = (high - low) / max(size / (room * theme.current().scale), 2.5)
+        power = 10.0 ** floor(log10(rough))
+        spacing = next(power * step for step in (1, 2, 5, 10) if power * step >= rough * 0.8)
+        if self._is_whole or (variable and variable.levels) or (self._is_log and high - low > 2):
+            spacing = max(spacing, 1)
+        return [(spacing, [spacing * n for n in range(ceil(low / spacing), floor(high / spacing) + 1)][:50])]
+
+    def tickStrings(self, values: list[float], scale: Any, spacing: float) -> list[str]:
+        variable = self._variable
+        if variable and variable.levels:
+            return [variable.text(value)[:9] if 0 <= value < len(variable.levels) else "" for value in values]
+        if variable and variable.kind == "date":
+            return [variable.text(round(value * 1440) / 1440) for value in values]
+        if self._is_log:
+            return [
+                _short(10 ** min(max(value, -300), 300), 2 + max(-floor(log10(spacing)) - 1, 0)) for value in values
+            ]
+        return [_short(value, floor(log10(abs(value) / spacing + 0.5)) + 2) if value else "0" for value in values]
+
+
+def _short(value: float, digits: int) -> str:
+    text = number(value, max(digits, 1))
+    if abs(value) >= 1e6 and "e" not in text and len(text.strip("−0")) <= 3:
+        exponent = floor(log10(abs(value)))
+        return f"{number(value / 10**exponent, digits)}e{exponent}"
+    return text

@@ -1,0 +1,107 @@
+"""The cost at each step, with the best possible cost as a floor."""
+
+import numpy as np
+
+from mlstudio.learn import Array
+from mlstudio.model.notation import number
+from mlstudio.model.pictures import Box, span
+from mlstudio.model.scene import Scene
+from mlstudio.views.intents import Intents
+from mlstudio.views.plots.canvas import Canvas, Colour, Values
+from mlstudio.views.plots.plot import Drag, Plot
+from mlstudio.views.plots.tracks import paint_ahead, paint_so_far, tracks
+from mlstudio.views.widgets import Watch, toggle
+
+
+class CostPlot(Plot):
+    name = "cost"
+
+    def __init__(self, intents: Intents) -> None:
+        self.log = toggle("log", "Show the cost on a logarithmic scale", lambda on: intents.show.emit({"log_cost": on}))
+        super().__init__(intents, self.log)
+        self.note.hide()
+        self._is_log = False
+        self._framing, self._subject = Watch(), Watch()
+
+    def update_from(self, scene: Scene) -> None:
+        track, frame, model = scene.trained.track, scene.frame, scene.settings.model
+        can_be_log = not track or track.steps.costs.min() >= 0
+        self._is_log = scene.display.log_cost and can_be_log
+        self.log.setChecked(self._is_log)
+        self.log.setEnabled(bool(can_be_log))
+        symbol = "f" if model == "function" else "J"
+        self.title.setText(f"Cost by step:  {symbol} = {number(frame.cost)}" if frame else "Cost by step")
+        self.across.describe("half-step" if model == "kmeans" else "step", is_whole=True)
+        self.up.describe(self._cost_name(scene), is_log=self._is_log)
+        if track and frame:
+            box = self._contents(scene)
+            if self._framing.changed(box):
+                self.frame_on(box, insist=self._subject.changed(track.run.descent, self._is_log))
+            self.describe(f"The cost starts at {number(track.steps.costs[0])} and is {number(frame.cost)} now.")
+        backdrop = (track, scene.trained.rivals, self._is_log, scene.restrictions, id(scene.test_costs))
+        self.repaint_if(backdrop, (frame, scene.cursor))
+
+    def _cost_name(self, scene: Scene) -> str:
+        if scene.settings.model in ("function", "kmeans"):
+            return "f" if scene.settings.model == "function" else "Σ distance²"
+        return f"cost J ({scene.settings.cost})"
+
+    def _height(self, costs: Values) -> Array:
+        with np.errstate(all="ignore"):
+            return np.asarray(np.log10(np.maximum(costs, 1e-300)) if self._is_log else costs)
+
+    def _contents(self, scene: Scene) -> Box:
+        """Room for the current run and the typical kept one. It grows by doubling, so the axes mostly hold still."""
+        track, shown = scene.trained.track, [each for each, _ in tracks(scene)]
+        assert track
+        width = max(track.last, sorted(each.last for each in shown)[len(shown) // 2], 1)
+        costs = [track.steps.costs, *(each.steps.costs[:1] for each in shown)]
+        if scene.restrictions.is_veiled:
+            width, costs = 10, [track.steps.costs[: track.steps.place(scene.cursor) + 1], np.zeros(1)]
+        elif not track.verdict:
+            width = 1 << width.bit_length()
+        while width < scene.cursor:
+            width *= 2
+        costs += [np.array([best] if (best := track.run.problem.best_cost) is not None else [])]
+        if scene.test_costs:
+            costs.append(scene.test_costs[1].clip(max=3 * track.steps.costs.max()))
+        known = np.concatenate(costs)
+        return Box(
+            -0.02 * width, 1.02 * width, *span(self._height(known[known > 0] if self._is_log else known), margin=0.1)
+        )
+
+    def paint_backdrop(self, canvas: Canvas, scene: Scene) -> None:
+        self.paint_grid(canvas)
+        best = scene.run.problem.best_cost if scene.run else None
+        if best is not None and (best or not self._is_log):
+            floor = float(self._height(best))
+            canvas.line(list(canvas.box[:2]), floor, canvas.theme.optimum, 1.5, dashed=True)
+        for track, colour in tracks(scene):
+            paint_ahead(canvas, scene, track.steps.numbers, self._height(track.steps.costs), colour)
+        if scene.test_costs and not scene.restrictions.is_veiled:
+            canvas.line(scene.test_costs[0], self._height(scene.test_costs[1]), canvas.theme.error, 1.6)
+        canvas.legend(self._legend(canvas, scene), on_right=True)
+
+    def _legend(self, canvas: Canvas, scene: Scene) -> list[tuple[str, Colour, str]]:
+        entries: list[tuple[str, Colour, str]] = [(track.label, colour, "line") for track, colour in tracks(scene)]
+        if len(entries) == 1:
+            entries = [("training rows", canvas.theme.accent, "line")] if scene.test_costs else []
+        if scene.test_costs:
+            entries.append(("test rows", canvas.theme.error, "line"))
+        if scene.run and (best := scene.run.problem.best_cost) is not None:
+            entries.append((f"best possible {number(best, 4)}", canvas.theme.optimum, "dashes"))
+        return entries
+
+    def paint_top(self, canvas: Canvas, scene: Scene) -> None:
+        for track, colour in tracks(scene):
+            frame = scene.frame_of(track)
+            points = np.column_stack([track.steps.numbers, self._height(track.steps.costs)])
+            paint_so_far(canvas, scene, track, points, np.array([frame.step, self._height(frame.cost)]), colour)
+
+    def grab_at(self, scene: Scene, x: float, y: float) -> Drag | None:
+        frame = scene.frame
+        is_near = frame and self.nearest(frame.step, self._height(frame.cost), x, y) is not None
+        return (lambda x, y: self.click_at(scene, x, y, False)) if is_near else None
+
+    def click_at(self, scene: Scene, x: float, y: float, is_right: bool) -> None:
+        self.intents.seek.emit(round(min(max(x, 0), scene.last)))

@@ -1,0 +1,216 @@
+"""The data and the model. Points can be added, moved, deleted and sprayed, and the model can be pulled about."""
+
+import numpy as np
+
+from mlstudio.learn import Array
+from mlstudio.model.notation import count
+from mlstudio.model.pictures import Box, span
+from mlstudio.model.pictures.sketch import cluster_sketch_of, sketch_of
+from mlstudio.model.pictures.stage import Stage
+from mlstudio.model.predictions import Prediction
+from mlstudio.model.problems import Clustering
+from mlstudio.model.scene import Scene
+from mlstudio.views.intents import Intents
+from mlstudio.views.plots.canvas import Canvas
+from mlstudio.views.plots.fit_painting import FitPainter
+from mlstudio.views.plots.plot import Drag, Plot
+from mlstudio.views.widgets import Caption, Choice, Watch, toggle
+
+_TITLES = {"linear": "Data and fit", "logistic": "Classes", "kmeans": "Clusters"}
+_SPRAY_PIXELS = 16
+
+
+class FitPlot(Plot):
+    name = "fit"
+
+    def __init__(self, intents: Intents) -> None:
+        self.kind = Choice("What the data plot shows", lambda choice: intents.show.emit(dict(choice)), 15)
+        self.pickers = [
+            Choice("Feature across", lambda name: intents.show.emit({"across": name}), 7),
+            Choice("Feature up", lambda name: intents.show.emit({"up": name}), 7),
+        ]
+        self.pen = Choice("Class of new points", self._choose_class, 7)
+        self.pen.setToolTip("The class of the points that you add")
+        self.brush = toggle("", "Brush: drag to spray points", lambda _: intents.refresh.emit(), "brush")
+        super().__init__(intents, self.kind, *self.pickers, self.pen, self.brush)
+        self.equation = Caption(15, "accent", centred=True)
+        self.column.insertWidget(2, self.equation)
+        self._new_class, self._random = "", np.random.default_rng(0)
+        self._subject, self._framing, self._options = Watch(), Watch(), Watch()
+        self._drawn_by_hand = False
+
+    def _choose_class(self, label: object) -> None:
+        self._new_class = str(label)
+
+    def update_from(self, scene: Scene) -> None:
+        stage, trained = scene.trained.stage, scene.trained
+        self.title.setText(_TITLES.get(scene.settings.model, ""))
+        self.equation.setVisible(scene.settings.model != "kmeans" and "equation" not in scene.restrictions.hidden)
+        lines = scene.equation
+        self.equation.setText(lines[0] if len(lines) == 1 else "Each class has its own score: see Result" * bool(lines))
+        if self._options.changed(stage, scene.restrictions):
+            self._offer_options(scene, stage)
+        if stage:
+            labels, is_still = stage.labels, stage.has_still_points
+            self.across.describe(labels[0], stage.across if is_still else None)
+            self.up.describe(labels[1], stage.up if is_still and labels[1] == stage.up.name else None)
+            self._frame(scene, stage)
+            self.describe(
+                f"{labels[1]} against {labels[0]} for {count(len(stage.dataset.rows), 'row')}. {self.equation.text()}"
+            )
+        self.note.setText(self._note(scene, stage) if stage else "")
+        finished = trained.track if trained.track and trained.track.verdict else None
+        top = (scene.frame, scene.cursor, trained.rivals, trained.workspace, scene.display, scene.lit_rows.tobytes())
+        backdrop = (stage, scene.density, finished, bool(scene.run), scene.settings.threshold, scene.restrictions)
+        self.repaint_if(backdrop, top)
+
+    def _offer_options(self, scene: Scene, stage: Stage | None) -> None:
+        names = [feature.name for feature in stage.dataset.features] if stage else []
+        model = stage.dataset.settings.model if stage else ""
+        can_draw = bool(stage and stage.can_add_points and "data" not in scene.restrictions.locked)
+        self.kind.setVisible(model == "linear")
+        self.brush.setVisible(can_draw)
+        self.pen.setVisible(can_draw and model == "logistic" and bool(stage and stage.up is not stage.dataset.target))
+        for picker, axis in zip(self.pickers, (stage.across, stage.up) if stage else (None, None), strict=True):
+            picker.setVisible(model != "linear" and len(names) > 2)
+            picker.offer([(name, name) for name in names], axis and axis.name)
+        if not stage:
+            return
+        along = [((("fit_view", "data"), ("across", name)), f"Fit along {name}") for name in names]
+        others = [((("fit_view", "actual"),), "Predicted vs actual"), ((("fit_view", "residuals"),), "Residuals")]
+        chosen = (
+            (("fit_view", "data"), ("across", stage.across.name))
+            if stage.has_still_points
+            else (("fit_view", stage.kind),)
+        )
+        self.kind.offer([*along, *others], chosen)
+        labels = stage.paintable_classes
+        if self._new_class not in labels:
+            self._new_class = labels[0]
+        self.pen.offer([(label, f"add {label}") for label in labels], self._new_class)
+
+    def _frame(self, scene: Scene, stage: Stage) -> None:
+        """The view stays as it is while the user draws in it."""
+        known = [p for p in scene.predictions if isinstance(p, Prediction)]
+        is_new = self._subject.changed(stage.kind, stage.labels, stage.dataset.table.name, not len(stage.shown))
+        settings = scene.trained.workspace.experiment.settings
+        if (
+            not self._framing.changed(stage.box, settings.predict, stage.kind == "residuals" and scene.supervised)
+            and not is_new
+        ):
+            return
+        box = stage.box
+        if stage.kind == "residuals" and (best := scene.supervised and scene.supervised.best_fit):
+            box = Box(*box[:2], *span(sketch_of(stage, box, best).moving_points(best)[1], 0.0, margin=0.5))
+        places = [place for prediction in known if stage.has_still_points and (place := stage.place_of(prediction))]
+        for x, y in places:
+            if not box.holds(x, y):
+                box = Box(*span(*box[:2], x, margin=0.04), *span(*box[2:], y, margin=0.04))
+        is_drawing, self._drawn_by_hand = self._drawn_by_hand or scene.is_dragging, False
+        self.has_been_moved |= is_drawing
+        self.frame_on(box, insist=is_new and not is_drawing)
+
+    def _note(self, scene: Scene, stage: Stage) -> str:
+        notes = []
+        if stage.is_sampled:
+            rows = f"{len(stage.dataset.rows):,} rows"
+            notes.append(
+                f"Density of {rows}; marks show a sample." if stage.has_still_points else f"A sample of {rows}."
+            )
+        if stage.has_still_points and stage.hidden_features:
+            is_clustering = stage.dataset.target is None
+            notes.append(
+                "Clusters use all features." if is_clustering else "Other features are held at typical values."
+            )
+        if not notes and stage.can_add_points and "data" not in scene.restrictions.locked:
+            return (
+                "Drag to spray points."
+                if self._is_spraying
+                else "Click to add a point, drag to move, right-click to delete."
+            )
+        return " ".join(notes)
+
+    def paint_backdrop(self, canvas: Canvas, scene: Scene) -> None:
+        if stage := scene.trained.stage:
+            self.paint_grid(canvas)
+            FitPainter(canvas, scene, stage).backdrop()
+
+    def paint_top(self, canvas: Canvas, scene: Scene) -> None:
+        if stage := scene.trained.stage:
+            FitPainter(canvas, scene, stage).top()
+
+    @property
+    def _is_spraying(self) -> bool:
+        return self.brush.isChecked() and not self.brush.isHidden()
+
+    def _row_at(self, scene: Scene, stage: Stage, x: float, y: float) -> int | None:
+        """The table's row whose point is here. Only while the picture is of the table as it now stands."""
+        if stage.dataset.table is not scene.workspace.experiment.table or (stage.is_sampled and stage.has_still_points):
+            return None
+        points = stage.across.values[stage.shown], stage.up.values[stage.shown]
+        if not stage.has_still_points:
+            if not scene.fit:
+                return None
+            points = sketch_of(stage, self.box, scene.fit).moving_points(scene.fit)
+        place = self.nearest(*points, x, y)
+        return None if place is None else int(stage.dataset.rows[stage.shown[place]])
+
+    def grab_at(self, scene: Scene, x: float, y: float) -> Drag | None:
+        stage = scene.trained.stage
+        if not (stage and stage.has_still_points):
+            return None
+        if self._is_spraying:
+            return lambda x, y: self._add(stage, *self._spray(x, y))
+        if drag := self._grab_centre(scene, stage, x, y):
+            return drag
+        if (row := self._row_at(scene, stage, x, y)) is not None:
+            return lambda x, y: self._move(stage, row, x, y)
+        return self._grab_model(scene, stage, x, y)
+
+    def _grab_centre(self, scene: Scene, stage: Stage, x: float, y: float) -> Drag | None:
+        problem, frame = scene.run and scene.run.problem, scene.frame
+        if not (isinstance(problem, Clustering) and frame):
+            return None
+        sketch = cluster_sketch_of(stage, self.box, problem)
+        xs, ys = sketch.places(frame.theta[None])
+        centre = self.nearest(xs[0], ys[0], x, y)
+        if centre is None:
+            return None
+        return lambda x, y: self.intents.start_at.emit(sketch.moved(frame.theta, centre, *self.box.rounded(x, y)))
+
+    def _grab_model(self, scene: Scene, stage: Stage, x: float, y: float) -> Drag | None:
+        fit, threshold = scene.fit, scene.settings.threshold
+        if fit is None or fit.loss.scores > 1:
+            return None
+        sketch, on_curve = sketch_of(stage, self.box, fit), stage.kind == "curve"
+        outline = (sketch.curve_x, sketch.curve(fit)) if on_curve else sketch.boundary(fit, threshold).T
+        if self.nearest(outline[0], outline[1], x, y) is None:
+            return None
+        return lambda to_x, to_y: self.intents.start_at.emit(
+            sketch.pulled_to(fit, x if on_curve else to_x, to_y, threshold)
+        )
+
+    def click_at(self, scene: Scene, x: float, y: float, is_right: bool) -> None:
+        if not (stage := scene.trained.stage):
+            return
+        row = self._row_at(scene, stage, x, y)
+        if row is None and stage.can_add_points and not is_right:
+            self._add(stage, *(self._spray(x, y) if self._is_spraying else (np.array([x]), np.array([y]))))
+        elif row is not None and is_right:
+            self._drawn_by_hand = True
+            self.intents.delete_rows.emit(np.array([row]))
+        else:
+            self.intents.select_rows.emit(np.array([] if row is None else [row], np.intp))
+
+    def _spray(self, x: float, y: float) -> tuple[Array, Array]:
+        spread = _SPRAY_PIXELS * np.array([self.box.width / self.view.width(), self.box.height / self.view.height()])
+        xs, ys = self._random.normal((x, y), spread, (2, 2)).T
+        return xs, ys
+
+    def _add(self, stage: Stage, xs: Array, ys: Array) -> None:
+        cells = [stage.cells_at(*self.box.rounded(x, y), self._new_class) for x, y in zip(xs, ys, strict=True)]
+        self._drawn_by_hand = True
+        self.intents.add_points.emit({name: [row[name] for row in cells] for name in cells[0]})
+
+    def _move(self, stage: Stage, row: int, x: float, y: float) -> None:
+        self.intents.move_point.emit(row, stage.cells_at(*self.box.rounded(x, y)))

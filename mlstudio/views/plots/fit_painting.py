@@ -1,0 +1,166 @@
+"""The paint of the data plot: points, then each kind of model."""
+
+import numpy as np
+
+from mlstudio.learn import Array
+from mlstudio.model.notation import number
+from mlstudio.model.pictures.sketch import cluster_sketch_of, sketch_of
+from mlstudio.model.pictures.stage import Stage
+from mlstudio.model.predictions import DIGITS, Prediction
+from mlstudio.model.problems import Clustering, Supervised
+from mlstudio.model.problems.supervised import Fit
+from mlstudio.model.scene import Scene
+from mlstudio.views import theme
+from mlstudio.views.plots.canvas import Canvas, Colour, shape_of
+from mlstudio.views.plots.tracks import tracks
+
+
+class FitPainter:
+    def __init__(self, canvas: Canvas, scene: Scene, stage: Stage) -> None:
+        self.canvas, self.scene, self.stage, self.colours = canvas, scene, stage, canvas.theme
+        self.threshold = scene.settings.threshold
+        self.x, self.y = stage.across.values[stage.shown], stage.up.values[stage.shown]
+        self.is_clustering = stage.dataset.settings.model == "kmeans"
+
+    def backdrop(self) -> None:
+        stage, scene, canvas, box = self.stage, self.scene, self.canvas, self.canvas.box
+        if not stage.has_still_points:
+            perfect = list(box[:2]) if stage.kind == "actual" else [0.0, 0.0]
+            canvas.line(list(box[:2]), perfect, self.colours.faint, 1.2)
+            return
+        if stage.is_sampled and scene.density:
+            amounts, classes = scene.density.amounts, stage.dataset.classes
+            colours = [self.colours.of_class(index) for index in range(len(classes))] or [self.colours.points]
+            total = amounts.sum(axis=0)
+            opacity = np.where(total > 0, 0.2 + 0.7 * total.clip(max=1), 0)
+            canvas.shade(amounts**2, colours, scene.density.box, opacity, at_nodes=False)
+        if not stage.is_sampled and not (self.is_clustering and scene.run):
+            self._points(self.x, self.y)
+        track = scene.trained.track
+        if scene.supervised and track and track.verdict and not scene.restrictions.is_veiled:
+            destination = scene.supervised.fit(track.steps.thetas[-1])
+            self._model(destination, theme.mix(self.colours.paper, self.colours.accent, 0.4), 1.3)
+
+    def top(self) -> None:
+        scene, stage = self.scene, self.stage
+        if scene.fit:
+            self._supervised(scene.fit)
+        elif scene.run and isinstance(scene.run.problem, Clustering):
+            self._clusters(scene.run.problem)
+        if len(lit := scene.lit_rows) and (stage.has_still_points or scene.fit):
+            x, y = stage.across.values[lit], stage.up.values[lit]
+            if scene.fit and not stage.has_still_points:
+                x, y = stage.placed(y, scene.fit.predict(stage.dataset.values_of(lit)))
+            self.canvas.marks(x, y, self.colours.ink, size=17, hollow=True)
+        self.canvas.legend(self._legend())
+
+    def _points(self, x: Array, y: Array, groups: Array | None = None, colour: Colour = "") -> None:
+        stage = self.stage
+        is_grouped = groups is not None or bool(stage.dataset.classes)
+        groups = stage.classes_of(stage.shown) if groups is None else groups
+        is_test = stage.is_test(stage.shown)
+        size = 9 if len(x) <= 60 else 7.5 if len(x) <= 400 else 5
+        for group in np.unique(groups).tolist():
+            ink = self.colours.of_class(group) if is_grouped else colour or self.colours.points
+            for hollow in (False, True) if is_test.any() else (False,):
+                rows = (groups == group) & (is_test == hollow)
+                self.canvas.marks(x[rows], y[rows], ink, shape_of(group), size, hollow)
+
+    def _supervised(self, fit: Fit) -> None:
+        scene, stage, canvas, colours = self.scene, self.stage, self.canvas, self.colours
+        sketch = sketch_of(stage, canvas.box, fit)
+        if stage.dataset.classes:
+            chances = sketch.chances(fit)
+            certainty = (chances.max(axis=0) * len(chances) - 1) / (len(chances) - 1)
+            palette = [colours.of_class(index) for index in range(len(chances))]
+            canvas.shade(chances**3, palette, canvas.box, 0.22 * certainty.clip(0, 1))
+            wrong = sketch.misclassified(fit, self.threshold)
+            canvas.marks(self.x[wrong], self.y[wrong], colours.error, size=15 if len(self.x) <= 400 else 9, hollow=True)
+        elif scene.display.residuals and not (stage.kind == "curve" and stage.hidden_features):
+            x, y = (self.x, self.y) if stage.kind == "curve" else sketch.moving_points(fit)
+            goal = sketch.predictions(fit) if stage.kind == "curve" else x if stage.kind == "actual" else 0 * x
+            some = slice(None, None, 1 if len(x) <= 400 else len(x) // 200)
+            canvas.segments(
+                x[some], y[some], x[some], goal[some], theme.tint(colours.error, 0.6 if len(x) < 99 else 0.3)
+            )
+
+        for track, colour in tracks(scene):
+            problem = track.run.problem
+            if (
+                track.kept
+                and isinstance(problem, Supervised)
+                and scene.supervised
+                and problem.predicts_like(scene.supervised)
+            ):
+                self._model(problem.fit(scene.frame_of(track).theta), colour, 1.6)
+        self._model(fit, colours.accent, 2.6)
+        if scene.trained.solution:
+            self._model(scene.trained.solution.fit, colours.optimum, 2, dashed=True)
+        for prediction in scene.predictions:
+            if isinstance(prediction, Prediction):
+                self._prediction(prediction)
+
+    def _model(self, fit: Fit, colour: Colour, width: float, dashed: bool = False) -> None:
+        stage, canvas = self.stage, self.canvas
+        sketch = sketch_of(stage, canvas.box, fit)
+        if not stage.has_still_points:
+            x, y = sketch.moving_points(fit)
+            if fit is self.scene.fit:
+                self._points(x, y, colour=colour)
+            else:
+                canvas.marks(x, y, colour, "diamond", 10 if dashed and len(x) < 99 else 5, hollow=dashed)
+            return
+        if stage.kind == "curve":
+            canvas.line(sketch.curve_x, sketch.curve(fit), colour, width, dashed)
+        if stage.dataset.classes and (stage.kind == "plane" or fit is self.scene.fit):
+            boundary, is_aside = sketch.boundary(fit, self.threshold), stage.kind == "curve"
+            canvas.line(boundary[:, 0], boundary[:, 1], colour, 1.3 if is_aside else width, dashed or is_aside)
+
+    def _prediction(self, prediction: Prediction) -> None:
+        stage = self.stage
+        if stage.has_still_points and (place := stage.place_of(prediction)):
+            colour = self.colours.caution if prediction.outside else self.colours.ink
+            self.canvas.marks(*place, colour, "diamond", 12, hollow=bool(prediction.outside))
+            text = number(float(prediction.output.max()), DIGITS) + " (beyond the data)" * bool(prediction.outside)
+            self.canvas.text(*place, text, colour, -10 if stage.kind == "curve" else 10)
+
+    def _clusters(self, problem: Clustering) -> None:
+        scene, stage, canvas, frame = self.scene, self.stage, self.canvas, self.scene.frame
+        assert frame
+        sketch, owners = cluster_sketch_of(stage, canvas.box, problem), problem.owners(frame.state)
+        palette = [self.colours.of_class(index) for index in range(len(owners))]
+        if frame.step and not stage.hidden_features:
+            regions, borders = sketch.regions(owners)
+            canvas.shade(regions, palette, canvas.box, 0.3 if stage.is_sampled else 0.11)
+            canvas.line(borders[:, 0], borders[:, 1], self.colours.faint, 1)
+        if not stage.is_sampled or stage.hidden_features:
+            self._points(self.x, self.y, sketch.clusters(owners) if frame.step else None)
+        for track, colour in tracks(scene):
+            if track.path is None:
+                continue
+            xs, ys = sketch.places(
+                np.vstack([track.path[: track.steps.place(scene.cursor) + 1], scene.theta_of(track)])
+            )
+            for index, (x, y) in enumerate(zip(xs.T, ys.T, strict=True)):
+                canvas.line(x, y, colour, 1.5)
+                if track.kept:
+                    canvas.marks(x[-1], y[-1], colour, "star", 14)
+                else:
+                    canvas.marks(x[0], y[0], colour, size=6)
+                    canvas.marks(x[-1], y[-1], self.colours.ink, shape_of(index), 21)
+                    canvas.marks(x[-1], y[-1], palette[index], shape_of(index), 15)
+                    canvas.text(x[-1], y[-1], str(index + 1), self.colours.ink, 13, -10)
+
+    def _legend(self) -> list[tuple[str, Colour, str]]:
+        dataset, colours = self.stage.dataset, self.colours
+        entries: list[tuple[str, Colour, str]] = [
+            (label + " (positive)" * (index == 1 == len(dataset.classes) - 1), colours.of_class(index), shape_of(index))
+            for index, label in enumerate(dataset.classes)
+        ]
+        if dataset.classes and self.scene.fit:
+            entries.append(("misclassified", colours.error, "ring"))
+        if len(dataset.held_out) and not (self.stage.is_sampled and self.stage.has_still_points):
+            entries.append(("hollow: test row", colours.points, "ring"))
+        if self.scene.trained.solution:
+            entries.append(("normal equation", colours.optimum, "dashes" if self.stage.has_still_points else "diamond"))
+        return entries

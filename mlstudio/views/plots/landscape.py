@@ -1,0 +1,156 @@
+"""The cost over the parameters, seen from above as contours. With one parameter, a curve and its tangent."""
+
+from functools import partial
+
+import numpy as np
+
+from mlstudio.learn import Array
+from mlstudio.model.notation import number, numbers
+from mlstudio.model.pictures.landscape import Landscape
+from mlstudio.model.scene import Scene
+from mlstudio.model.training import Track
+from mlstudio.views import theme
+from mlstudio.views.intents import Intents
+from mlstudio.views.plots.canvas import Canvas
+from mlstudio.views.plots.plot import Drag, Plot
+from mlstudio.views.plots.tracks import paint_ahead, paint_so_far, tracks
+from mlstudio.views.widgets import Choice, Watch, toggle
+
+
+def axis_names(scene: Scene, landscape: Landscape) -> list[str]:
+    """Such as "θ₁ · year", for every parameter."""
+    names, problem = landscape.problem.parameter_names(scene.display.use_w_and_b), scene.supervised
+    if problem is None:
+        return list(names)
+    terms = problem.design.term_names * problem.loss.scores
+    return [f"{name} ({term})" for name, term in zip(names, terms, strict=True)]
+
+
+def slice_note(scene: Scene, landscape: Landscape, sampled_rows: int) -> list[str]:
+    notes = []
+    if landscape.size > 2:
+        where = "through the optimum" if landscape.optimum is not None else "with the other θ at 0"
+        notes.append(f"A slice {where}; the path is its shadow.")
+    if sampled_rows:
+        notes.append(f"Drawn from {sampled_rows:,} of the rows.")
+    return notes
+
+
+class LandscapePlot(Plot):
+    name = "contour"
+
+    def __init__(self, intents: Intents) -> None:
+        self.pickers = [
+            Choice(name, partial(self._pick, side), 2) for side, name in enumerate(("Parameter across", "Parameter up"))
+        ]
+        self.in_3d = toggle("3D", "Show the cost as a surface", lambda on: intents.show.emit({"surface": on}))
+        super().__init__(intents, *self.pickers, self.in_3d)
+        self._subject, self._framing, self._names = Watch(), Watch(), Watch()
+
+    def _pick(self, side: int, index: int) -> None:
+        if self.scene and (landscape := self.scene.trained.landscape):
+            pair = list(landscape.pair)
+            if pair[1 - side] == index:
+                pair.reverse()
+            pair[side] = index
+            self.intents.show.emit({"pair": tuple(pair)})
+
+    def update_from(self, scene: Scene) -> None:
+        landscape, run, frame = scene.trained.landscape, scene.run, scene.frame
+        size = landscape.size if landscape else 0
+        self.in_3d.setChecked(False)
+        self.in_3d.setVisible(size > 1)
+        self.title.setText("Cost contours" if size != 1 else "The curve and its tangent")
+        for picker in self.pickers:
+            picker.setVisible(size > 2)
+        if landscape and run and frame:
+            self._label(scene, landscape)
+            self._frame(scene, landscape)
+            place = numbers(frame.theta[landscape.pair].tolist(), 4)
+            self.describe(f"The cost over the parameters, with descent's path, now at {place}.")
+        self.note.setText(" ".join(self._notes(scene, landscape)) if landscape else "")
+        backdrop = (landscape, scene.contours, scene.trained.track, scene.trained.rivals, scene.restrictions)
+        self.repaint_if((*backdrop, scene.trained.solution), (frame, scene.cursor))
+
+    def _label(self, scene: Scene, landscape: Landscape) -> None:
+        if self._names.changed(landscape, scene.display.use_w_and_b, theme.current()):
+            names = axis_names(scene, landscape)
+            self.across.describe(names[landscape.pair[0]])
+            self.up.describe(names[landscape.pair[1]] if landscape.size > 1 else "cost J" if scene.dataset else "f")
+            for picker, index in zip(self.pickers, landscape.pair, strict=False):
+                picker.offer(list(enumerate(names)), index)
+
+    def _frame(self, scene: Scene, landscape: Landscape) -> None:
+        run = scene.run
+        assert run
+        start = run.kept_frame(0).theta[landscape.pair]
+        is_start_hidden = not self.box.holds(start[0], start[-1] if landscape.size > 1 else self.box.top)
+        waits_for_end = scene.dataset is not None and landscape.optimum is None
+        key = (landscape, waits_for_end and scene.trained.track and scene.trained.track.verdict is None)
+        if scene.is_dragging:
+            return
+        is_new = self._subject.changed(*key)
+        if (self._framing.changed(run.settings.start) and is_start_hidden) or is_new:
+            self.frame_on(*landscape.framing(run))
+
+    def _notes(self, scene: Scene, landscape: Landscape) -> list[str]:
+        notes = slice_note(scene, landscape, scene.contours.sampled_rows if scene.contours else 0)
+        if landscape.size > 1 and not self.view.state["aspectLocked"]:
+            notes.append("Unequal axes: steps will not look perpendicular to the contours.")
+        units = "θ is in scaled units. " if scene.dataset and scene.settings.scaling != "none" else ""
+        return notes or [f"{units}Click to choose a start; the arrow points downhill."]
+
+    def _points(self, landscape: Landscape, track: Track) -> Array:
+        assert track.path is not None
+        return track.path[:, landscape.pair] if landscape.size > 1 else np.column_stack([track.path, track.steps.costs])
+
+    def paint_backdrop(self, canvas: Canvas, scene: Scene) -> None:
+        landscape, colours = scene.trained.landscape, canvas.theme
+        if landscape is None:
+            return
+        if landscape.size == 1:
+            self.paint_grid(canvas)
+            canvas.line(*landscape.curve(*canvas.box[:2]), colours.points, 2)
+        elif scene.contours:
+            for depth, region in enumerate(scene.contours.regions, 1):
+                fill = theme.mix(colours.paper, colours.points, 0.2 * depth / len(scene.contours.regions))
+                canvas.region(*region, fill, theme.mix(colours.paper, colours.points, 0.42))
+        for track, colour in tracks(scene):
+            if track.path is not None:
+                points = self._points(landscape, track)
+                paint_ahead(canvas, scene, points[:, 0], points[:, 1], colour)
+        if landscape.optimum is not None:
+            x, y = [*landscape.optimum, landscape.problem.best_cost or 0.0][:2]
+            canvas.marks(x, y, colours.optimum, "star", 17)
+            canvas.text(x, y, "normal equation" if scene.trained.solution else "optimum", colours.optimum, dy=-11)
+
+    def paint_top(self, canvas: Canvas, scene: Scene) -> None:
+        landscape, frame, current = scene.trained.landscape, scene.frame, scene.trained.track
+        if not (landscape and frame and current):
+            return
+        start = self._points(landscape, current)[0]
+        canvas.marks(start[0], start[1], canvas.theme.accent, size=17, hollow=True)
+        slope, (x, y) = frame.gradient[landscape.pair], [*frame.theta[landscape.pair], frame.cost][:2]
+        if landscape.size == 1:
+            reach = np.array([-1, 1]) * canvas.box.width / 6
+            canvas.line(x + reach, y + slope[0] * reach, canvas.theme.error, 1.6)
+            canvas.text(x, y, f"slope {number(slope[0], 3)}", canvas.theme.error, 14, 16)
+        elif not (current.verdict and current.verdict.status == "converged" and frame.step == current.last):
+            canvas.arrow(x, y, (-float(slope[0]), -float(slope[1])), canvas.theme.ink)
+        for track, colour in tracks(scene):
+            if track.path is not None:
+                now = np.array([*scene.theta_of(track)[landscape.pair], scene.frame_of(track).cost][:2])
+                paint_so_far(canvas, scene, track, self._points(landscape, track), now, colour)
+
+    def grab_at(self, scene: Scene, x: float, y: float) -> Drag | None:
+        landscape, track = scene.trained.landscape, scene.trained.track
+        if not (landscape and track):
+            return None
+        start = self._points(landscape, track)[0]
+        is_near = self.nearest(start[0], start[1], x, y) is not None
+        return (lambda x, y: self.click_at(scene, x, y, False)) if is_near else None
+
+    def click_at(self, scene: Scene, x: float, y: float, is_right: bool) -> None:
+        landscape = scene.trained.landscape
+        if landscape and scene.run and not is_right:
+            self.intents.start_at.emit(landscape.with_pair_at(scene.run.kept_frame(0).theta, *self.box.rounded(x, y)))

@@ -1,0 +1,229 @@
+"""What all plots share: a card with a heading, pyqtgraph's axes with pan and zoom, and two layers of paint.
+
+The backdrop is painted once and kept as a picture. Only the top layer is painted at every step.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QHideEvent, QPainter, QPixmap, QShowEvent
+from PySide6.QtWidgets import QFrame, QGraphicsItem, QVBoxLayout, QWidget
+
+from mlstudio.learn import Array
+from mlstudio.model.pictures import Box
+from mlstudio.model.scene import Scene
+from mlstudio.views import theme
+from mlstudio.views.intents import Intents
+from mlstudio.views.plots.axis import Axis
+from mlstudio.views.plots.canvas import Canvas, Values, to_pixels
+from mlstudio.views.widgets import Caption, Tool, Watch, row, with_role
+
+Drag = Callable[[float, float], None]
+_REACH = 9  # How near, in pixels, the pointer must be to take hold of something.
+
+
+class Plot(QFrame):
+    name: str
+
+    def __init__(self, intents: Intents, *controls: QWidget) -> None:
+        super().__init__()
+        with_role(self, "card")
+        self.intents = intents
+        self.scene: Scene | None = None
+        self.is_exporting = False
+        self.has_been_moved = False
+        self._home, self._backdrop, self._top, self._look = Box(0, 1, 0, 1), Watch(), Watch(), Watch()
+
+        self.view = _View(self)
+        self.across, self.up = Axis("bottom"), Axis("left")
+        self.surface = pg.GraphicsView()
+        self.surface.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.surface.setMinimumSize(160, 70)
+        self.surface.setAccessibleName(f"{self.name} plot")
+        grid = pg.GraphicsLayout()
+        grid.setContentsMargins(0, 3, 6, 0)
+        grid.setSpacing(0)
+        for item, place in ((self.up, (0, 0)), (self.view, (0, 1)), (self.across, (1, 1))):
+            grid.addItem(item, *place)
+        self.across.linkToView(self.view)
+        self.up.linkToView(self.view)
+        self.surface.setCentralItem(grid)
+        self._layers = _Layers(self)
+        self.view.sigStateChanged.connect(self._moved)
+        self.view.sigResized.connect(self._moved)
+        self.view.sigRangeChangedManually.connect(self._moved_by_hand)
+
+        self.title, self.note = Caption(13, "ink", bold=True), Caption(11.5)
+        self.controls = QWidget()
+        self.controls.setLayout(row(*controls, Tool("Fit the view to its contents", self.go_home, "frame"), spacing=3))
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(10, 4, 5, 4)
+        self.column.setSpacing(0)
+        self.column.addLayout(row(self.title, self.controls))
+        self.column.addWidget(self.surface, 1)
+        self.column.addWidget(self.note)
+
+    # What a plot fills in.
+
+    def update_from(self, scene: Scene) -> None:
+        """Set the title, axes and framing, and call `repaint_if`."""
+        raise NotImplementedError
+
+    def paint_backdrop(self, canvas: Canvas, scene: Scene) -> None:
+        raise NotImplementedError
+
+    def paint_top(self, canvas: Canvas, scene: Scene) -> None:
+        raise NotImplementedError
+
+    def grab_at(self, scene: Scene, x: float, y: float) -> Drag | None:
+        """What a drag from here would move. None pans the view."""
+        return None
+
+    def click_at(self, scene: Scene, x: float, y: float, is_right: bool) -> None:
+        """Most plots ignore a click."""
+
+    # What it can use.
+
+    @property
+    def box(self) -> Box:
+        (left, right), (bottom, top) = self.view.viewRange()
+        return Box(float(left), float(right), float(bottom), float(top))
+
+    def draw(self, scene: Scene) -> None:
+        self.scene = scene
+        if self._look.changed(theme.current()):
+            self.surface.setBackground(theme.current().paper)
+        self.update_from(scene)
+
+    def repaint_if(self, backdrop: tuple[object, ...], top: tuple[object, ...]) -> None:
+        """Name what each layer is painted from."""
+        if self._backdrop.changed(theme.current(), *backdrop):
+            self._layers.picture = None
+        if self._top.changed(*top) or self._layers.picture is None:
+            self._layers.update()
+
+    def frame_on(self, box: Box, equal_axes: bool = False, insist: bool = True) -> None:
+        """Unless we insist, a view that the user has panned or zoomed stays as it is."""
+        self._home = box
+        if insist or not self.has_been_moved:
+            self.view.setAspectLocked(equal_axes)
+            self.go_home()
+
+    def go_home(self) -> None:
+        self.has_been_moved = False
+        self.view.setRange(xRange=self._home[:2], yRange=self._home[2:], padding=0)
+
+    def describe(self, sentence: str) -> None:
+        self.surface.setAccessibleDescription(sentence)
+
+    def nearest(self, xs: Values, ys: Values, x: float, y: float) -> int | None:
+        area, box = self.view.rect(), self.box
+        with np.errstate(all="ignore"):
+            gaps: Array = np.nan_to_num(
+                np.hypot(*(to_pixels(area, box, xs, ys) - to_pixels(area, box, x, y)).T), nan=1e9
+            )
+        return int(gaps.argmin()) if len(gaps) and gaps.min() <= _REACH * theme.current().scale else None
+
+    def paint_grid(self, canvas: Canvas) -> None:
+        box, colour = canvas.box, theme.mix(canvas.theme.paper, canvas.theme.line, 0.45)
+        for _, xs in self.across.tickValues(box.left, box.right, canvas.area.width()):
+            canvas.segments(xs, box.bottom, xs, box.top, colour)
+        for _, ys in self.up.tickValues(box.bottom, box.top, canvas.area.height()):
+            canvas.segments(box.left, ys, box.right, ys, colour)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._moved()
+        self.intents.refresh.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.intents.look_at.emit(self.name, None)
+
+    def _moved(self) -> None:
+        self._layers.fit_to(self.view.rect(), self.box)
+        if self.isVisible():
+            self.intents.look_at.emit(self.name, self.box)
+
+    def _moved_by_hand(self) -> None:
+        self.has_been_moved = True
+
+
+class _Layers(pg.GraphicsObject):
+    """Covers the view, and paints in its pixels."""
+
+    def __init__(self, plot: Plot) -> None:
+        super().__init__(plot.view)
+        self._plot, self._area, self._box = plot, QRectF(), Box(0, 1, 0, 1)
+        self.picture: QPixmap | None = None
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        plot.view.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape, False)
+
+    def fit_to(self, area: QRectF, box: Box) -> None:
+        if (area, box) != (self._area, self._box):
+            self.prepareGeometryChange()
+            self._area, self._box, self.picture = area, box, None
+            self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self._area
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        plot, area, box = self._plot, self._area, self._box
+        if plot.scene is None or area.width() < 2 or area.height() < 2 or not (box.width > 0 and box.height > 0):
+            return
+        painter.setClipRect(area.toRect(), Qt.ClipOperation.IntersectClip)
+        if plot.is_exporting:
+            plot.paint_backdrop(Canvas(painter, area, box, as_vectors=True), plot.scene)
+        else:
+            ratio = painter.device().devicePixelRatioF()
+            if self.picture is None or self.picture.devicePixelRatio() != ratio:
+                self.picture = QPixmap((area.size() * ratio).toSize())
+                self.picture.setDevicePixelRatio(ratio)
+                self.picture.fill(theme.current().paper)
+                with QPainter(self.picture) as backdrop:
+                    plot.paint_backdrop(Canvas(backdrop, area, box), plot.scene)
+            painter.drawPixmap(QPointF(), self.picture)
+        plot.paint_top(Canvas(painter, area, box, plot.is_exporting), plot.scene)
+
+
+class _View(pg.ViewBox):
+    """Offers each drag and click to the plot before panning."""
+
+    def __init__(self, plot: Plot) -> None:
+        super().__init__(enableMenu=False, defaultPadding=0)
+        self._plot = plot
+        self._drag: Drag | None = None
+        self.disableAutoRange()
+        self.setLimits(xMin=-1e145, xMax=1e145, yMin=-1e145, yMax=1e145, minXRange=1e-145, minYRange=1e-145)
+
+    def _at(self, point: QPointF) -> tuple[float, float]:
+        box, area = self._plot.box, self.rect()
+        return box.left + point.x() / area.width() * box.width, box.top - point.y() / area.height() * box.height
+
+    def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
+        plot = self._plot
+        if event.isStart() and plot.scene and axis is None and event.button() == Qt.MouseButton.LeftButton:
+            self._drag = plot.grab_at(plot.scene, *self._at(event.buttonDownPos()))
+            if self._drag:
+                plot.intents.drag_started.emit()
+        if self._drag is None:
+            super().mouseDragEvent(event, axis)
+            return
+        event.accept()
+        if event.isFinish():
+            self._drag = None
+            plot.intents.drag_ended.emit()
+        else:
+            self._drag(*self._at(event.pos()))
+
+    def mouseClickEvent(self, event: Any) -> None:
+        event.accept()
+        if self._plot.scene and not event.double():
+            self._plot.click_at(self._plot.scene, *self._at(event.pos()), event.button() == Qt.MouseButton.RightButton)
+
+    def hoverEvent(self, event: Any) -> None:
+        if self._plot.scene and not event.isExit() and not event.buttons():
+            can_grab = self._plot.grab_at(self._plot.scene, *self._at(event.pos()))
+            self._plot.surface.setCursor(Qt.CursorShape.OpenHandCursor if can_grab else Qt.CursorShape.ArrowCursor)

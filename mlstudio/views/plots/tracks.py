@@ -1,0 +1,43 @@
+"""How runs look, in whichever plot they appear."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from mlstudio.learn import Array
+from mlstudio.model.scene import Scene
+from mlstudio.model.training import Track
+from mlstudio.views import theme
+from mlstudio.views.plots.canvas import Canvas
+
+
+def tracks(scene: Scene) -> Iterator[tuple[Track, str]]:
+    """The kept runs of this kind of model and then, to lie on top, the current one; each with its colour."""
+    colours, current = theme.current(), scene.trained.track
+    if current:
+        for rival in scene.trained.rivals:
+            if rival.kept and rival.run.settings.model == current.run.settings.model:
+                yield rival, colours.of_run(rival.kept.colour)
+        yield current, colours.accent
+
+
+def paint_ahead(canvas: Canvas, scene: Scene, x: Array, y: Array, colour: str) -> None:
+    """The whole of a run, faintly."""
+    if not scene.restrictions.is_veiled:
+        canvas.line(x, y, theme.mix(canvas.theme.paper, colour, 0.45), 1.3 if len(x) < 200 else 1)
+
+
+def paint_so_far(canvas: Canvas, scene: Scene, track: Track, points: Array, now: Array, colour: str) -> None:
+    """A run up to the cursor: `points` go with its thinned steps, and `now` is where it is."""
+    is_current = track is scene.trained.track
+    so_far = np.vstack([points[: track.steps.place(scene.cursor) + 1], now])
+    with np.errstate(all="ignore"):
+        strides = np.abs(np.diff(canvas.pixels(*so_far.T), axis=0)).max(axis=1)
+    # A long scribble is clearer, and far quicker, in a thin pen.
+    is_scribble = np.minimum(np.nan_to_num(strides), 500).sum() > 5000
+    x, y = so_far.T
+    canvas.line(x, y, colour, 1 if is_scribble else 2.2 if is_current else 1.6)
+    if is_current and not is_scribble:
+        apart = np.flatnonzero(strides > 7 * canvas.theme.scale)
+        canvas.marks(x[apart], y[apart], colour, size=5.5)
+    canvas.marks(x[-1], y[-1], colour, size=11 if is_current else 8)

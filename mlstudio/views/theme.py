@@ -1,0 +1,117 @@
+"""Colours and sizes. One colour means one thing in every view, and the palettes suit colour-blind eyes."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from string import Template
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPalette, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
+
+from mlstudio.shipped import RESOURCES
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    paper: str
+    line: str
+    ink: str
+    faint: str
+    accent: str  # The current step, and whatever can be pressed.
+    optimum: str
+    error: str
+    caution: str
+    points: str
+    classes: tuple[str, ...]
+    runs: tuple[str, ...]
+    scale: float = 1.0
+
+    def of_class(self, index: int) -> str:
+        return self.classes[index % len(self.classes)]
+
+    def of_run(self, index: int) -> str:
+        return self.runs[index % len(self.runs)]
+
+
+# fmt: off
+LIGHT = Theme(
+    window="#f2f4f7", paper="#ffffff", line="#d9dee5", ink="#1c2430", faint="#5f6b7a",
+    accent="#1565d8", optimum="#00875f", error="#d1410c", caution="#9a6700", points="#4a5666",
+    classes=("#e69f00", "#8856c8", "#17a5b5", "#cc5f93", "#7d8f1f", "#8c5a3c", "#5d6fa8", "#777777"),
+    runs=("#882255", "#b58900", "#33a3c9", "#aa4499", "#6f7d1c", "#e0707c", "#332288", "#8c5a3c", "#3d9c8f", "#777777"),
+)
+DARK = Theme(
+    window="#171b21", paper="#20262e", line="#38414d", ink="#e7ebf0", faint="#9ba7b6",
+    accent="#5ea5ff", optimum="#3ccf9c", error="#ff8452", caution="#e8b93f", points="#b9c3cf",
+    classes=("#f2b233", "#b590f0", "#45cad8", "#ec8cba", "#b2c451", "#cf9a78", "#94a5dd", "#aaaaaa"),
+    runs=("#e06b9f", "#e0c04d", "#88dbf2", "#d98ad0", "#b2c451", "#ffa8ae", "#a394f5", "#cf9a78", "#79cfc2", "#aaaaaa"),
+)
+# fmt: on
+
+_current = LIGHT
+
+
+def current() -> Theme:
+    return _current
+
+
+def tint(colour: str, opacity: float) -> QColor:
+    tinted = QColor(colour)
+    tinted.setAlphaF(opacity)
+    return tinted
+
+
+def mix(first: str, second: str, share: float) -> QColor:
+    """`share` of the second colour."""
+    a, b = QColor(first), QColor(second)
+    parts = zip((a.red(), a.green(), a.blue()), (b.red(), b.green(), b.blue()), strict=True)
+    return QColor(*(round(x + (y - x) * share) for x, y in parts))
+
+
+def font(size: float = 13, bold: bool = False) -> QFont:
+    chosen = QApplication.font()
+    chosen.setPixelSize(round(size * _current.scale))
+    chosen.setBold(bold)
+    return chosen
+
+
+@cache
+def icon(name: str, colour: str) -> QIcon:
+    svg = (RESOURCES / "icons" / f"{name}.svg").read_text("utf-8").replace("currentColor", colour)
+    pixmap = QPixmap(72, 72)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        QSvgRenderer(QByteArray(svg.encode())).render(painter)
+    return QIcon(pixmap)
+
+
+def apply(is_dark: bool, is_large: bool = False) -> None:
+    global _current
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+    _current = theme = replace(DARK if is_dark else LIGHT, scale=1.5 if is_large else 1.0)
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.window), QColor(theme.window))
+    for roles, colour in (
+        ((role.Base, role.Button, role.ToolTipBase, role.HighlightedText), theme.paper),
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), theme.ink),
+        ((role.Highlight, role.Link, role.Accent), theme.accent),
+        ((role.AlternateBase,), theme.window),
+        ((role.Mid,), theme.line),
+        ((role.PlaceholderText,), theme.faint),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, mix(theme.faint, theme.window, 0.35))
+    app.setPalette(palette)
+    app.setFont(font())
+    colours = vars(theme) | {
+        "wash": mix(theme.paper, theme.accent, 0.12).name(),
+        "icons": (RESOURCES / "icons").as_posix(),
+    }
+    app.setStyleSheet(Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(colours))

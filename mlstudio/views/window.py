@@ -1,0 +1,152 @@
+"""The main window: it lays the views out and hands each the scene."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import (
+    QAction,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeyEvent,
+    QKeySequence,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QSplitter, QVBoxLayout, QWidget
+
+from mlstudio.model.scene import Scene
+from mlstudio.views.intents import Intents
+from mlstudio.views.panels.drawer import Drawer, Page
+from mlstudio.views.panels.notice import Notice
+from mlstudio.views.panels.sidebar import Sidebar
+from mlstudio.views.panels.tabs import PredictPage, ResultPage, RunsPage, TablePage
+from mlstudio.views.panels.transport import Transport
+from mlstudio.views.panels.verdict_bar import VerdictBar
+from mlstudio.views.plots.board import Board
+from mlstudio.views.widgets import Tool, row, toggle
+
+MODES = {"linear": "Regression", "logistic": "Classification", "kmeans": "Clustering", "function": "Any function"}
+PAGES: list[type[Page]] = [TablePage, ResultPage, RunsPage, PredictPage]
+_MENUS = ("File", "Edit", "Run", "View", "Learn", "Help")
+Keys = str | QKeySequence.StandardKey
+
+
+class Window(QMainWindow):
+    closing = Signal(object)  # The QCloseEvent, which a listener may ignore.
+
+    def __init__(self, intents: Intents) -> None:
+        super().__init__()
+        self.intents = intents
+        self.menus: dict[str, QMenu] = {name: self.menuBar().addMenu(f"&{name}") for name in _MENUS}
+        self.modes = {model: self._mode(model) for model in MODES}
+        self.undo, self.redo = Tool("Undo", intents.undo.emit, "undo"), Tool("Redo", intents.redo.emit, "redo")
+        self.top_bar = QWidget()
+        self.top_row = row(*self.modes.values(), None, self.undo, self.redo, spacing=2)
+        self.top_bar.setLayout(self.top_row)
+        self.sidebar, self.board, self.transport = Sidebar(intents), Board(intents), Transport(intents)
+        self.verdict, self.drawer = VerdictBar(intents), Drawer(intents, PAGES)
+
+        upper = QWidget()
+        _column(upper, self.board, self.transport, self.verdict).setStretchFactor(self.board, 1)
+        self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=5)
+        self._splitter.addWidget(upper)
+        self._splitter.addWidget(self.drawer)
+        self._splitter.setStretchFactor(0, 1)
+        self.body = row(self.sidebar, self._splitter)  # A lesson's panel joins this row.
+        self.body.setStretchFactor(self._splitter, 1)
+        self.setCentralWidget(centre := QWidget())
+        column = _column(centre, self.top_bar)
+        column.addLayout(self.body, 1)
+        column.setContentsMargins(8, 2, 8, 6)
+        self.notice = Notice(centre, intents)
+
+        self.drawer.opened.connect(self._fit_drawer)
+        intents.open_page.connect(self.drawer.open)
+        intents.tell.connect(self.notice.tell)
+        self._fit_drawer(None)
+        self.setAcceptDrops(True)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocus()
+
+    def draw(self, scene: Scene) -> None:
+        for model, tab in self.modes.items():
+            tab.setChecked(model == scene.settings.model)
+            tab.setEnabled(model == scene.settings.model or "model" not in scene.restrictions.locked)
+        for view in (self.sidebar, self.board, self.transport, self.verdict, self.drawer):
+            if not view.isHidden():
+                view.draw(scene)
+
+    def add_action(self, menu: str | QMenu, text: str, action: Callable[[], object], *keys: Keys) -> QAction:
+        made = QAction(text, self)
+        made.setShortcuts([QKeySequence(key) for key in keys])
+        made.triggered.connect(lambda: action())
+        (self.menus[menu] if isinstance(menu, str) else menu).addAction(made)
+        self.addAction(made)  # So that its keys work while the menu bar is hidden.
+        return made
+
+    def finish_typing(self) -> None:
+        """Every editor hands over its text when it loses the focus."""
+        if isinstance(page := self.drawer.current, TablePage):
+            page.sheet.grid.finish_typing()
+        elif isinstance(self.focusWidget(), QLineEdit):
+            self.setFocus()
+
+    def show_plots_only(self, is_on: bool) -> None:
+        for part in (self.top_bar, self.sidebar, self.drawer):
+            part.setVisible(not is_on)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """These reach us only when the control with the focus has no use for them."""
+        stride = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
+        match event.key():
+            case Qt.Key.Key_Space:
+                self.intents.toggle_play.emit()
+            case Qt.Key.Key_Right:
+                self.intents.step_by.emit(stride)
+            case Qt.Key.Key_Left:
+                self.intents.step_by.emit(-stride)
+            case Qt.Key.Key_Up | Qt.Key.Key_Down:
+                self.intents.nudge_alpha.emit(1 if event.key() == Qt.Key.Key_Up else -1)
+            case Qt.Key.Key_Home:
+                self.intents.seek.emit(0)
+            case Qt.Key.Key_End:
+                self.intents.seek_end.emit()
+            case Qt.Key.Key_Escape:
+                self.setFocus()
+            case _:
+                super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.intents.refresh.emit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.intents.open_file.emit(
+            next(Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile())
+        )
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closing.emit(event)
+
+    def _mode(self, model: str) -> Tool:
+        return toggle(MODES[model], "", lambda _: self.intents.choose_model.emit(model), role="tab")
+
+    def _fit_drawer(self, page: Page | None) -> None:
+        folded = self.drawer.tabs["result"].sizeHint().height()
+        self.drawer.setMaximumHeight(10_000 if page else folded)
+        wanted = round(page.wanted_height * max(self.height() / 740, 0.9)) if page else folded
+        self._splitter.setSizes([max(self._splitter.height() - wanted, 1), wanted])
+
+
+def _column(holder: QWidget, *parts: QWidget) -> QVBoxLayout:
+    column = QVBoxLayout(holder)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(6)
+    for part in parts:
+        column.addWidget(part)
+    return column
