@@ -8,7 +8,7 @@ from importlib import import_module
 
 from mlstudio.errors import InputError
 
-COMMANDS = ("fit", "plot", "lessons", "mark")
+COMMANDS = ("fit", "plot", "lessons", "mark", "timing")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -7,13 +7,20 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QInputDialog
 
+from mlstudio import __version__
 from mlstudio.controllers.documents import Documents
 from mlstudio.controllers.preferences import load_preferences
+from mlstudio.views import dialogs
 from mlstudio.views.panels.sidebar import fill_with_examples
 from mlstudio.views.widgets import as_button_text
 from mlstudio.views.window import MODES, PAGES
 
 Key = QKeySequence.StandardKey
+_ABOUT = (
+    "Free software under the MIT licence. It never uses the network.\n\n"
+    "Built with Qt and PySide6 (LGPL 3), pyqtgraph and NumPy. The real examples are the Palmer penguins "
+    "(Gorman, Williams and Fraser; CC0) and Anderson's irises."
+)
 
 
 class Menus(QObject):
@@ -57,8 +64,19 @@ class Menus(QObject):
             action.setCheckable(True)
         menus["View"].aboutToShow.connect(self._tick_view)
 
+        add("Help", "&Manual", self._open_manual, "F1")
+        add("Help", "&About ML Studio", lambda: dialogs.ask(window, f"ML Studio {__version__}", _ABOUT, "OK"))
+
         self._studio.changed.connect(self._name_undo)
         self._name_undo()
+
+    def _open_manual(self) -> None:
+        from mlstudio.views.manual import Manual
+
+        window = self._studio.window
+        manual = window.findChild(Manual) or Manual(window)
+        manual.show()
+        manual.activateWindow()
 
     def _flip(self, name: str) -> None:
         self._studio.show({name: not getattr(self._studio.display, name)})

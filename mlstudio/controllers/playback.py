@@ -16,7 +16,7 @@ class Playback(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.speed, self.last = 20, 0
-        self._is_complete = False
+        self._is_complete = self._is_held = False
         self._wanted = 0.0  # May lie beyond the last step: the cursor then stays at the end as the run changes.
         self._then = 0.0
         self._timer = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
@@ -33,8 +33,14 @@ class Playback(QObject):
     def set_extent(self, last: int, is_complete: bool) -> None:
         self.last, self._is_complete = last, is_complete
 
+    def hold(self, is_held: bool) -> None:
+        """Keep the cursor at the start, while a lesson waits for a prediction."""
+        self._is_held = is_held
+        if is_held:
+            self.seek(0)
+
     def toggle(self) -> None:
-        if self.is_playing:
+        if self.is_playing or self._is_held:
             self.seek(self.cursor)
             return
         self._wanted = 0 if self._is_complete and self.cursor == self.last else self.cursor
@@ -44,6 +50,7 @@ class Playback(QObject):
 
     def seek(self, step: int) -> None:
         self._timer.stop()
+        step = 0 if self._is_held else step
         self._wanted = STEP_LIMIT if self._is_complete and step >= self.last > 0 else max(step, 0)
         self.moved.emit()
 

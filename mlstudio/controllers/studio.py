@@ -1,5 +1,6 @@
 """The state of one window. A change goes to the worker, and what comes back is drawn as one scene."""
 
+from collections.abc import Callable
 from time import perf_counter
 from typing import Any
 
@@ -10,6 +11,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from mlstudio.controllers.extras import Extras
 from mlstudio.controllers.playback import FRAME_MILLISECONDS, Playback
 from mlstudio.controllers.worker import Worker
+from mlstudio.errors import InputError
 from mlstudio.learn import Array
 from mlstudio.model.pictures import Box
 from mlstudio.model.project import Project
@@ -34,6 +36,7 @@ class Studio(QObject):
         self.window, self.intents = window, intents
         self.history, self.display, self.restrictions = UndoHistory(workspace), Display(), Restrictions()
         self.trainer, self.playback, self.extras = Worker(self), Playback(self), Extras(self)
+        self.assistant = Worker(self)
         self.trained = Trained(workspace, self.display)
         self.scene: Scene | None = None
         self.gesture: object = None
@@ -61,6 +64,7 @@ class Studio(QObject):
             (intents.select_rows, self._select),
             (intents.hover_row, self._hover),
             (intents.sweep, self._sweep),
+            (intents.compute, self._compute),
         ):
             signal.connect(slot)
         self._train()
@@ -76,7 +80,7 @@ class Studio(QObject):
     @property
     def is_settled(self) -> bool:
         """Whether the window shows all that it is going to."""
-        workers = (self.trainer, self.extras.worker, self.extras.sweeper)
+        workers = (self.trainer, self.assistant, self.extras.worker, self.extras.sweeper)
         return not (self._redraw.isActive() or any(worker.is_busy for worker in workers))
 
     def commit(self, workspace: Workspace, title: str) -> None:
@@ -105,6 +109,7 @@ class Studio(QObject):
 
     def restrict(self, restrictions: Restrictions) -> None:
         self.restrictions = restrictions
+        self.playback.hold(restrictions.is_veiled)
         self.redraw_soon()
 
     def redraw_soon(self) -> None:
@@ -176,6 +181,14 @@ class Studio(QObject):
             self.redraw_soon()
         elif not self._redraw.isActive():
             self._redraw.start(max(FRAME_MILLISECONDS - round((perf_counter() - self._drawn_at) * 1000), 0))
+
+    def _compute(self, key: str, job: Callable[[], object], receive: Callable[[object], object]) -> None:
+        self.assistant.submit(key, job, receive, self._complain, is_patient=True)
+
+    def _complain(self, error: Exception) -> None:
+        if not isinstance(error, InputError):
+            raise error
+        self.intents.tell.emit(str(error))
 
     def _begin_gesture(self) -> None:
         self.gesture = object()

@@ -40,6 +40,8 @@ class Intents(QObject):
     sweep = Signal(str)  # A setting's name; empty to close the sweep.
     refresh = Signal()
     open_page = Signal(str)  # A page of the drawer, by name.
+    open_timing = Signal(str)  # "loop" or "features".
+    compute = Signal(str, object, object)  # A key, a job for a worker, and what receives its result.
     tell = Signal(str)  # A passing message for the user.
 
     # Files
@@ -47,4 +49,5 @@ class Intents(QObject):
     open_file = Signal(object)  # A Path, or None to ask for one.
     new_table = Signal()
     reread = Signal()
+    export_plot = Signal(object)
     cancel_task = Signal()

@@ -30,8 +30,8 @@ class Transport(QWidget):
 
     def draw(self, scene: Scene) -> None:
         is_clustering, scale = scene.settings.model == "kmeans", theme.current().scale
-        if self._look.changed(scene.is_playing, scene.speed, is_clustering, theme.current(), bool(scene.run)):
-            self.setEnabled(bool(scene.run))
+        self.setEnabled(bool(scene.run) and not scene.restrictions.is_veiled)
+        if self._look.changed(scene.is_playing, scene.speed, is_clustering, theme.current()):
             self.play.setText("Pause" if scene.is_playing else "Play")
             self.play.setIcon(theme.icon("pause" if scene.is_playing else "play", theme.current().paper))
             self.play.setIconSize(QSize(16, 16) * scale)

@@ -33,7 +33,7 @@ class Axis(pg.AxisItem):
         self.label.setFont(theme.font(12))
         self.setLabel(as_html(title if len(title) < 45 else title[:42] + "…"), color=colours.ink)
         # A fixed size, so that the plot holds still when the numbers change.
-        self.setWidth(72 * colours.scale) if self.orientation == "left" else self.setHeight(36 * colours.scale)
+        self.setWidth(62 * colours.scale) if self.orientation == "left" else self.setHeight(36 * colours.scale)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))

@@ -19,7 +19,6 @@ class CostPlot(Plot):
     def __init__(self, intents: Intents) -> None:
         self.log = toggle("log", "Show the cost on a logarithmic scale", lambda on: intents.show.emit({"log_cost": on}))
         super().__init__(intents, self.log)
-        self.note.hide()
         self._is_log = False
         self._framing, self._subject = Watch(), Watch()
 

@@ -58,7 +58,7 @@ class FitPlot(Plot):
             self.describe(
                 f"{labels[1]} against {labels[0]} for {count(len(stage.dataset.rows), 'row')}. {self.equation.text()}"
             )
-        self.note.setText(self._note(scene, stage) if stage else "")
+        self.say(self._note(stage) if stage else "", self._hint(scene))
         finished = trained.track if trained.track and trained.track.verdict else None
         top = (scene.frame, scene.cursor, trained.rivals, trained.workspace, scene.display, scene.lit_rows.tobytes())
         backdrop = (stage, scene.density, finished, bool(scene.run), scene.settings.threshold, scene.restrictions)
@@ -110,7 +110,7 @@ class FitPlot(Plot):
         self.has_been_moved |= is_drawing
         self.frame_on(box, insist=is_new and not is_drawing)
 
-    def _note(self, scene: Scene, stage: Stage) -> str:
+    def _note(self, stage: Stage) -> str:
         notes = []
         if stage.is_sampled:
             rows = f"{len(stage.dataset.rows):,} rows"
@@ -122,13 +122,15 @@ class FitPlot(Plot):
             notes.append(
                 "Clusters use all features." if is_clustering else "Other features are held at typical values."
             )
-        if not notes and stage.can_add_points and "data" not in scene.restrictions.locked:
-            return (
-                "Drag to spray points."
-                if self._is_spraying
-                else "Click to add a point, drag to move, right-click to delete."
-            )
         return " ".join(notes)
+
+    def _hint(self, scene: Scene) -> str:
+        if self.brush.isHidden():
+            return ""
+        if self._is_spraying:
+            return "Drag to spray points."
+        model = "a centre" if scene.settings.model == "kmeans" else "the line"
+        return f"Click to add a point, right-click to delete. Drag a point or {model}."
 
     def paint_backdrop(self, canvas: Canvas, scene: Scene) -> None:
         if stage := scene.trained.stage:

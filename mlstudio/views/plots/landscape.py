@@ -68,7 +68,9 @@ class LandscapePlot(Plot):
             self._frame(scene, landscape)
             place = numbers(frame.theta[landscape.pair].tolist(), 4)
             self.describe(f"The cost over the parameters, with descent's path, now at {place}.")
-        self.note.setText(" ".join(self._notes(scene, landscape)) if landscape else "")
+        units = "θ is in scaled units. " if scene.dataset and scene.settings.scaling != "none" else ""
+        hint = f"{units}Click to choose a start{'; the arrow points downhill' * (size > 1)}."
+        self.say(" ".join(self._notes(scene, landscape)) if landscape else "", hint)
         backdrop = (landscape, scene.contours, scene.trained.track, scene.trained.rivals, scene.restrictions)
         self.repaint_if((*backdrop, scene.trained.solution), (frame, scene.cursor))
 
@@ -97,8 +99,7 @@ class LandscapePlot(Plot):
         notes = slice_note(scene, landscape, scene.contours.sampled_rows if scene.contours else 0)
         if landscape.size > 1 and not self.view.state["aspectLocked"]:
             notes.append("Unequal axes: steps will not look perpendicular to the contours.")
-        units = "θ is in scaled units. " if scene.dataset and scene.settings.scaling != "none" else ""
-        return notes or [f"{units}Click to choose a start; the arrow points downhill."]
+        return notes
 
     def _points(self, landscape: Landscape, track: Track) -> Array:
         assert track.path is not None

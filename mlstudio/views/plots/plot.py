@@ -44,7 +44,7 @@ class Plot(QFrame):
         self.surface.setMinimumSize(160, 70)
         self.surface.setAccessibleName(f"{self.name} plot")
         grid = pg.GraphicsLayout()
-        grid.setContentsMargins(0, 3, 6, 0)
+        grid.setContentsMargins(0, 3, 6, 4)
         grid.setSpacing(0)
         for item, place in ((self.up, (0, 0)), (self.view, (0, 1)), (self.across, (1, 1))):
             grid.addItem(item, *place)
@@ -56,15 +56,20 @@ class Plot(QFrame):
         self.view.sigResized.connect(self._moved)
         self.view.sigRangeChangedManually.connect(self._moved_by_hand)
 
-        self.title, self.note = Caption(13, "ink", bold=True), Caption(11.5)
+        # A note is part of the picture, and goes with it when it is exported. A hint is about using the plot.
+        self.title, self.note, self.hint = Caption(13, "ink", bold=True), Caption(11.5), Caption(11.5)
         self.controls = QWidget()
-        self.controls.setLayout(row(*controls, Tool("Fit the view to its contents", self.go_home, "frame"), spacing=3))
+        home = Tool("Fit the view to its contents", self.go_home, "frame")
+        export = Tool("Copy or save this plot", lambda: intents.export_plot.emit(self), "save")
+        self.controls.setLayout(row(*controls, home, export, spacing=2))
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(10, 4, 5, 4)
         self.column.setSpacing(0)
         self.column.addLayout(row(self.title, self.controls))
         self.column.addWidget(self.surface, 1)
         self.column.addWidget(self.note)
+        self.column.addWidget(self.hint)
+        self.say("")
 
     # What a plot fills in.
 
@@ -115,6 +120,12 @@ class Plot(QFrame):
     def go_home(self) -> None:
         self.has_been_moved = False
         self.view.setRange(xRange=self._home[:2], yRange=self._home[2:], padding=0)
+
+    def say(self, note: str, hint: str = "") -> None:
+        for caption, text in ((self.note, note), (self.hint, "" if note else hint)):
+            caption.setText(text)
+            if caption.isHidden() == bool(text):
+                caption.setVisible(bool(text))
 
     def describe(self, sentence: str) -> None:
         self.surface.setAccessibleDescription(sentence)

@@ -44,7 +44,7 @@ class SurfacePlot(Plot):
         self.in_3d.setChecked(True)
         landscape, relief = scene.trained.landscape, scene.relief
         notes = slice_note(scene, landscape, relief.contours.sampled_rows) if landscape and relief else []
-        self.note.setText(" ".join(["Drag to turn.", *notes]))
+        self.say(" ".join(notes), "Drag to turn the surface.")
         backdrop = (relief, id(scene.path_heights), self.angles, scene.restrictions, scene.display)
         self.repaint_if(backdrop, (scene.frame, scene.cursor))
 

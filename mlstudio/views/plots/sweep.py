@@ -41,7 +41,7 @@ class SweepPlot(Plot):
         self.up.describe("least cost found" if is_elbow else "mean loss", is_log=not is_elbow)
         verdict = f"Least cross-validated error at {name} {number(best.value)}. " if best else ""
         progress = f"Trying each {name}: {len(sweep.trials)} of {len(sweep.values)}…"
-        self.note.setText(f"{verdict}{sweep.note or 'Click a point to use it.'}" if sweep.is_finished else progress)
+        self.say(sweep.note if sweep.is_finished else progress, f"{verdict}Click a point to use it.")
         self.describe(f"The cost for each {name}. {verdict}")
         if self._framing.changed(sweep):
             costs = [cost for trial in sweep.trials for cost in (trial.training, trial.validation) if cost is not None]
