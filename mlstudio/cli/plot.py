@@ -1,0 +1,62 @@
+"""`mlstudio plot`: save a picture of the window or of one plot, with no display."""
+
+import os
+import re
+import sys
+from argparse import ArgumentTypeError, Namespace
+from pathlib import Path
+
+from mlstudio.cli.options import experiment_from, experiment_parser
+from mlstudio.errors import InputError
+from mlstudio.files import replacing
+from mlstudio.learn.judge import STEP_LIMIT
+from mlstudio.model.experiment import Experiment
+from mlstudio.model.project import Project, is_project, open_project
+from mlstudio.model.workspace import Workspace
+
+_VIEWS = ("window", "fit", "cost", "contour", "surface")
+_SMALLEST, _LARGEST = 300, 8000
+
+
+def main(arguments: list[str]) -> int:
+    parser = experiment_parser("plot", "Train a model and save a picture of the window, or of one of its plots.")
+    add = parser.add_argument_group("the picture").add_argument
+    add("--out", type=Path, required=True, metavar="PICTURE", help="a .png or .svg file")
+    add("--view", choices=_VIEWS, default="window", help="default: window")
+    add("--at-step", type=int, default=None, metavar="N", help="default: the last step")
+    add("--size", type=_size, default=None, metavar="WxH", help="in pixels (default: 1600x1120; window: 2732x1536)")
+    add("--dark", action="store_true", default=False, help="use the dark theme")
+    options = parser.parse_args(arguments)
+    if options.out.suffix.lower() not in (".png", ".svg"):
+        raise InputError(f"--out must end in .png or .svg, and “{options.out.name}” does not.")
+    if options.at_step is not None and not 0 <= options.at_step <= STEP_LIMIT:
+        raise InputError(f"--at-step must be from 0 to {STEP_LIMIT:,}.")
+    project = _project(options)
+
+    # Elsewhere Qt's off-screen platform has no fonts, and the usual one needs no display to paint a hidden window.
+    if sys.platform == "linux":
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from mlstudio.cli.offscreen import picture_of
+
+    is_svg = options.out.suffix.lower() == ".svg"
+    picture = picture_of(project, options.view, options.at_step, options.size, options.dark, is_svg)
+    with replacing(options.out) as file:
+        file.write(picture)
+    return 0
+
+
+def _project(options: Namespace) -> Project:
+    experiment = experiment_from(options)
+    if not (options.file and is_project(options.file)):
+        return Project(Workspace(experiment))
+    saved = open_project(options.file)
+    # The kept runs share the table as it was read with them.
+    current = Experiment(saved.workspace.experiment.table, experiment.settings)
+    return Project(Workspace(current, saved.workspace.kept), saved.display)
+
+
+def _size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"([0-9]{1,5})[xX×]([0-9]{1,5})", text)
+    if not (found and all(_SMALLEST <= int(side) <= _LARGEST for side in found.groups())):
+        raise ArgumentTypeError(f"“{text}” is not a size such as 1200x800, with sides from {_SMALLEST} to {_LARGEST}")
+    return int(found[1]), int(found[2])

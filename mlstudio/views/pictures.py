@@ -1,0 +1,132 @@
+"""Pictures of the plots, to save or copy. A plot keeps its title, equation and notes, and loses its buttons."""
+
+from math import ceil
+from typing import NamedTuple
+
+from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QImageWriter, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication, QWidget
+
+from mlstudio.views import theme
+from mlstudio.views.plots.fit import FitPlot
+from mlstudio.views.plots.plot import Plot
+
+_MARGIN, _MOST_EQUATIONS, _LONGEST_LINE = 10, 4, 400
+
+
+class _Words(NamedTuple):
+    """Unlike a caption on screen, these wrap: a picture has no tooltip to hold the rest."""
+
+    text: str
+    font: QFont
+    colour: str
+    align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft
+
+    @property
+    def flags(self) -> int:
+        return self.align.value | Qt.TextFlag.TextWordWrap.value
+
+    def height(self, width: int) -> int:
+        return QFontMetrics(self.font).boundingRect(QRect(0, 0, width, 0), self.flags, self.text).height() + 4
+
+    def paint(self, painter: QPainter, top: int, width: int) -> int:
+        """Returns where the next thing may start."""
+        painter.setFont(self.font)
+        painter.setPen(QColor(self.colour))
+        painter.drawText(QRect(_MARGIN, top, width, self.height(width)), self.flags, self.text)
+        return top + self.height(width)
+
+
+def png_of(widget: QWidget) -> bytes:
+    """At twice the size that it has on screen."""
+    return as_png(image_of(widget))
+
+
+def svg_of(widget: QWidget, shown_at: QSize | None = None) -> bytes:
+    """Lines, marks and text stay vectors. Only smooth shading is embedded as an image."""
+    buffer, size = QBuffer(), picture_size(widget)
+    # Version 1.1, because the default cannot clip.
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(widget.logicalDpiX())
+    generator.setSize(shown_at or size)
+    generator.setViewBox(QRect(QPoint(), size))
+    generator.setTitle(widget.title.text() if isinstance(widget, Plot) else "ML Studio")
+    generator.setDescription(widget.surface.accessibleDescription() if isinstance(widget, Plot) else "The window")
+    with QPainter(generator) as painter:
+        _paint(widget, painter)
+    return bytes(buffer.data().data())
+
+
+def copy_picture(plot: Plot) -> None:
+    QApplication.clipboard().setImage(image_of(plot))
+
+
+def image_of(widget: QWidget, scale: float = 2) -> QImage:
+    size = picture_size(widget)
+    image = QImage(ceil(size.width() * scale), ceil(size.height() * scale), QImage.Format.Format_RGB32)
+    image.fill(QColor(theme.current().paper))
+    image.setDevicePixelRatio(scale)
+    with QPainter(image) as painter:
+        _paint(widget, painter)
+    image.setDevicePixelRatio(1)
+    return image
+
+
+def as_png(image: QImage) -> bytes:
+    """Safe in any thread."""
+    buffer = QBuffer()
+    QImageWriter(buffer, b"png").write(image)
+    return bytes(buffer.data().data())
+
+
+def picture_size(widget: QWidget) -> QSize:
+    if not isinstance(widget, Plot):
+        return widget.size()
+    inner = widget.surface.size()
+    words = sum(each.height(inner.width()) for each in (_heading(widget), *_footing(widget)))
+    return inner + QSize(2 * _MARGIN, 2 * _MARGIN + words)
+
+
+def _heading(plot: Plot) -> _Words:
+    step = f"  ·  step {plot.scene.cursor:,}" if plot.scene and plot.scene.frame and plot.name != "sweep" else ""
+    if plot.scene and plot.scene.settings.model == "kmeans":
+        step = step.replace("step", "half-step")
+    return _Words(plot.title.text() + step, theme.font(13, bold=True), theme.current().ink)
+
+
+def _footing(plot: Plot) -> list[_Words]:
+    colours, words = theme.current(), []
+    lines = plot.scene.equation if plot.scene and isinstance(plot, FitPlot) and not plot.equation.isHidden() else []
+    for line in lines if len(lines) <= _MOST_EQUATIONS else []:
+        text = line if len(line) <= _LONGEST_LINE else line[:_LONGEST_LINE].rpartition(" ")[0] + " …"
+        font = theme.font(15 if len(lines) == 1 and len(text) < 80 else 12)
+        words.append(_Words(text, font, colours.accent, Qt.AlignmentFlag.AlignHCenter))
+    if plot.note.text():
+        words.append(_Words(plot.note.text(), theme.font(11.5), colours.faint))
+    return words
+
+
+def _paint(widget: QWidget, painter: QPainter) -> None:
+    plots = [widget] if isinstance(widget, Plot) else widget.findChildren(Plot)
+    for plot in plots:
+        plot.is_exporting = True
+    try:
+        _paint_plot(widget, painter) if isinstance(widget, Plot) else widget.render(painter, QPoint())
+    finally:
+        for plot in plots:
+            plot.is_exporting = False
+
+
+def _paint_plot(plot: Plot, painter: QPainter) -> None:
+    """Piece by piece, so that nothing on screen has to be hidden or moved."""
+    width, height = plot.surface.width(), plot.surface.height()
+    painter.fillRect(QRect(QPoint(), picture_size(plot)), QColor(theme.current().paper))
+    top = _heading(plot).paint(painter, _MARGIN, width)
+    source = plot.surface.mapToScene(plot.surface.rect()).boundingRect()
+    plot.surface.scene().prepareForPaint()
+    plot.surface.scene().render(painter, QRectF(_MARGIN, top, width, height), source)
+    top += height
+    for words in _footing(plot):
+        top = words.paint(painter, top, width)
