@@ -1,0 +1,1 @@
+"""`mlstudio --self-test`."""

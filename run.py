@@ -1,0 +1,129 @@
+"""Sets ML Studio up in .venv, then runs it.
+
+python run.py [FILE]         open the window; any other mlstudio arguments work too
+python run.py test [...]     run the tests; further arguments go to pytest
+python run.py lint           ruff, mypy and import-linter
+python run.py bundle         build dist/mlstudio, which needs no Python, and an archive of it
+python run.py bench [...]    run the benchmarks
+"""
+
+import ctypes
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV, PINS = ROOT / ".venv", ROOT / "packaging" / "constraints.txt"
+SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
+PYTHON, STAMP, UNFINISHED = SCRIPTS / "python", VENV / "installed", VENV / "unfinished"
+
+# Each task has the extra of pyproject.toml that it needs, and its commands. Further arguments go to the last.
+TASKS = {
+    "test": ("dev", ["python -m pytest"]),
+    "lint": ("dev", ["ruff check", "ruff format --check", "python -m mypy", "lint-imports"]),
+    "bench": ("dev", ["python -m benchmarks"]),
+    "bundle": ("bundle", ["python -P -m PyInstaller --noconfirm build.spec", "python packaging/archive.py"]),
+}
+
+# What Qt loads on Linux, and the Debian package of each. Tests draw off screen, without the second group.
+TO_DRAW = """libEGL.so.1=libegl1 libGL.so.1=libgl1 libX11.so.6=libx11-6 libdbus-1.so.3=libdbus-1-3
+    libfontconfig.so.1=libfontconfig1 libgthread-2.0.so.0=libglib2.0-0 libxkbcommon.so.0=libxkbcommon0"""
+TO_SHOW = """libX11-xcb.so.1=libx11-xcb1 libxcb-cursor.so.0=libxcb-cursor0 libxcb-icccm.so.4=libxcb-icccm4
+    libxcb-keysyms.so.1=libxcb-keysyms1 libxcb-randr.so.0=libxcb-randr0 libxcb-shape.so.0=libxcb-shape0
+    libxcb-sync.so.1=libxcb-sync1 libxcb-xfixes.so.0=libxcb-xfixes0 libxkbcommon-x11.so.0=libxkbcommon-x11-0
+    libwayland-cursor.so.0=libwayland-cursor0"""
+
+
+def call(*command, **options):
+    return subprocess.call([str(word) for word in command], **options)
+
+
+def loads(library):
+    try:
+        return bool(ctypes.CDLL(library))
+    except OSError:
+        return False
+
+
+def provide_system_libraries(task):
+    pairs = TO_DRAW.split() + ([] if task in ("test", "lint") else TO_SHOW.split())
+    # By Debian's name and by Fedora's.
+    missing = {deb: f"'{name}()(64bit)'" for name, deb in (pair.split("=") for pair in pairs) if not loads(name)}
+    if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
+        missing["fonts-dejavu-core"] = "dejavu-sans-fonts"
+    if task == "bundle" and not shutil.which("objdump"):
+        missing["binutils"] = "binutils"
+    if not missing:
+        return
+    if shutil.which("apt-get"):
+        command = "apt-get update; apt-get install -y --no-install-recommends " + " ".join(missing)
+    elif shutil.which("dnf"):
+        command = "dnf install -y " + " ".join(missing.values())
+    else:
+        print("Qt may need what Debian calls", ", ".join(missing), file=sys.stderr)
+        return
+    if os.geteuid() != 0 or call("sh", "-c", command, env=dict(os.environ, DEBIAN_FRONTEND="noninteractive")):
+        sys.exit(f'Qt needs some system packages. Install them, then try again:\n\n  sudo sh -c "{command}"\n')
+
+
+def fingerprint():
+    """Changes when the checkout moves, the requirements change, or a package is added or removed by hand."""
+    packages = sorted(path.name for lib in ("Lib", "lib/*") for path in VENV.glob(f"{lib}/site-packages/*.dist-info"))
+    state = [ROOT, packages, PINS.read_bytes(), (ROOT / "pyproject.toml").read_bytes()]
+    return hashlib.sha256(ascii(state).encode()).hexdigest()
+
+
+def is_sound():
+    """Whether .venv still has a Python that runs, and no installation was cut short in it."""
+    try:
+        return not UNFINISHED.exists() and call(PYTHON, "-c", "import pip", stderr=subprocess.DEVNULL) == 0
+    except OSError:
+        return False
+
+
+def provide_packages(extra):
+    if not is_sound() and call(sys.executable, "-m", "venv", "--clear", VENV):
+        sys.exit(".venv could not be made. On Debian and Ubuntu, install python3-venv first.")
+    stamp = STAMP.read_text("ascii").split() if STAMP.exists() else []
+    extras = set(stamp[1:])
+    if stamp[:1] == [fingerprint()] and extra in extras:
+        return
+    print("Installing into .venv. This needs the network, and is done once.", file=sys.stderr)
+    extras.add(extra)
+    wanted = ",".join(sorted(extras - {"app"}))
+    UNFINISHED.touch()
+    status = call(PYTHON, "-m", "pip", "install", "-q", "-c", PINS, "-e", f".[{wanted}]" if wanted else ".", cwd=ROOT)
+    UNFINISHED.unlink()
+    if status:
+        sys.exit("The packages could not be installed: see pip's message above.")
+    STAMP.write_text(" ".join([fingerprint(), *extras]), "ascii")
+
+
+def main(arguments):
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"ML Studio needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    task = arguments[0] if arguments and arguments[0] in TASKS else None
+    if sys.platform == "linux":
+        provide_system_libraries(task)
+    if task is None:
+        provide_packages("app")
+        return call(PYTHON, "-P", "-m", "mlstudio", *arguments)
+    extra, lines = TASKS[task]
+    provide_packages(extra)
+    commands = [line.split() for line in lines]
+    commands[-1] += arguments[1:]
+    for program, *words in commands:
+        status = call(SCRIPTS / program, *words, cwd=ROOT)
+        if status:
+            return status
+    return 0
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
