@@ -1,0 +1,76 @@
+"""LaTeX formulas as SVG pictures. The first one takes about 0.2 s and later ones 10 to 40 ms, so use a worker."""
+
+import re
+import threading
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.resources import files
+from xml.etree import ElementTree
+
+from mlstudio.errors import InputError
+from mlstudio.model.latex import latex_text, unescaped
+
+__all__ = ["Formula", "latex_text", "maths_font", "typeset"]
+
+MAX_LENGTH, MAX_DEPTH, MAX_PIXELS = 1500, 10, 6000
+_TEXT = re.compile(r"\\text\{([^}]*)\}")
+_NESTING = re.compile(r"(\{|\\left\b|\\begin\b)|\}|\\right\b|\\end\b")
+_MACROS = re.compile(r"\\(?:(?:re)?new(?:command|environment)|providecommand|def|let|DeclareMathOperator)(?![a-zA-Z])")
+_one_at_a_time = threading.Lock()  # ziamath's fonts share one read position.
+
+
+@dataclass(frozen=True)
+class Formula:
+    svg: str
+    width: float
+    height: float
+    depth: float  # How much of the height lies below the baseline.
+
+
+@lru_cache(maxsize=1024)
+def typeset(latex: str, colour: str = "#000000", size: float = 16, inline: bool = False) -> Formula:
+    _check(latex)
+    import ziamath
+
+    ziamath.config.svg2 = False  # QtSvg knows no <symbol>.
+    prepared = _TEXT.sub(_for_ziamath, latex).replace(":=", r"\coloneq ")
+    try:
+        with _one_at_a_time:
+            svg = ziamath.Latex(prepared, size=size, color=colour, inline=inline).svgxml()
+        _, top, width, height = map(float, svg.attrib["viewBox"].split())
+    except Exception as error:  # ziamath has no error of its own: a bad formula raises whatever it runs into.
+        raise _refusal(latex, "is not LaTeX that can be typeset") from error
+    if not (0 < width <= MAX_PIXELS and 0 < height <= MAX_PIXELS):
+        raise _refusal(latex, "is too large to draw")
+    return Formula(ElementTree.tostring(svg, encoding="unicode"), width, height, height + top)
+
+
+def maths_font() -> bytes:
+    """The typeface of the formulas, for numbers that change too often to be typeset."""
+    return (files("ziamath.fonts") / "STIXTwoMath-Regular.ttf").read_bytes()
+
+
+def _check(latex: str) -> None:
+    if len(latex) > MAX_LENGTH:
+        raise _refusal(latex, f"has {len(latex):,} characters, and the limit is {MAX_LENGTH:,}")
+    if _MACROS.search(latex):
+        raise _refusal(latex, "defines a command of its own, which is not supported")
+    depth = 0
+    for bracket in _NESTING.finditer(re.sub(r"\\[\\{}]", "", latex)):
+        depth += 1 if bracket[1] else -1
+        if depth > MAX_DEPTH:
+            raise _refusal(latex, f"is nested more than {MAX_DEPTH} deep")
+        if depth < 0:
+            break
+    if depth:
+        raise _refusal(latex, "has a bracket with no partner")
+
+
+def _for_ziamath(text: re.Match[str]) -> str:
+    r"""ziamath copies the inside of \text{...} into XML as it stands, escapes and all."""
+    signs = unescaped(text[1]).replace(" ", "\N{NO-BREAK SPACE}")
+    return r"\text{" + "".join(sign if sign.isalnum() else f"&#{ord(sign)};" for sign in signs) + "}" if signs else "{}"
+
+
+def _refusal(latex: str, cause: str) -> InputError:
+    return InputError(f"The formula “{latex[:60]}{'…' * (len(latex) > 60)}” {cause}.")
