@@ -80,3 +80,10 @@ def open_session(qtbot, answers):
 @pytest.fixture
 def session(open_session):
     return open_session()
+
+
+@pytest.fixture
+def user(session):
+    from tests.driving import Driver
+
+    return Driver(session)

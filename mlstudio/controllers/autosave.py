@@ -28,6 +28,7 @@ class Autosave(QObject):
         self._timer.timeout.connect(self._write)
         self._studio.changed.connect(self._schedule)
         documents.saved.connect(self._schedule)
+        documents.replaced.connect(self._schedule)
         if self._lock is None:
             self._warn(InputError(f"“{self._folder.parent}” cannot be written."))
 

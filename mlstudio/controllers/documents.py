@@ -25,6 +25,7 @@ _MOST_RECENT = 8
 
 class Documents(QObject):
     saved = Signal()
+    replaced = Signal()
     finishing = Signal()  # Time to hand over anything half typed.
 
     def __init__(self, studio: Studio, tasks: Tasks) -> None:
@@ -79,7 +80,12 @@ class Documents(QObject):
         self.studio.can_reread = False
         self.studio.load(project, title)
         self._retitle()
-        self.saved.emit()
+        self.replaced.emit()
+
+    def count_as_saved(self) -> None:
+        """For work that is kept elsewhere, as a lesson's is."""
+        self._safe = self.studio.workspace
+        self._retitle()
 
     def open_example(self, key: str) -> None:
         self.once_safe(lambda: self.replace(Project(Workspace(example(key))), "Open an example"))
@@ -179,5 +185,7 @@ class Documents(QObject):
         remember(recent=[name, *(other for other in load_preferences().recent if other != name)][:_MOST_RECENT])
 
     def _retitle(self) -> None:
-        name = self.path.name if self.path else self.studio.workspace.experiment.table.name
+        experiment = self.studio.workspace.experiment
+        subject = "Any function" if experiment.settings.model == "function" else experiment.table.name
+        name = self.path.name if self.path else subject
         self.window.setWindowTitle(f"{'• ' * self.has_unsaved_work}{name.replace('[*]', '[*][*]')} – ML Studio")

@@ -91,7 +91,7 @@ def _read_workbook(path: Path, options: ReadOptions) -> Reading:
 
 
 def _read_text_file(path: Path, options: ReadOptions, start_only: bool) -> Reading:
-    text, encoding = _decode(_start_of(path) if start_only else path.read_bytes(), options.encoding)
+    text, encoding = decode(_start_of(path) if start_only else path.read_bytes(), options.encoding)
     source = DelimitedText(text.removeprefix("\ufeff"), options.separator, options.header_row or 1)
     del text
     return read_text(source, replace(options, encoding=encoding, sheet=None))
@@ -106,7 +106,7 @@ def _start_of(path: Path) -> bytes:
     return data[: end + (data[end : end + 1] == b"\0" and end % 2)]  # A line end in UTF-16 has two bytes.
 
 
-def _decode(data: bytes, encoding: str | None) -> tuple[str, str]:
+def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
     try:
         if encoding:
             return data.decode(encoding), codecs.lookup(encoding).name

@@ -5,7 +5,7 @@ import numpy as np
 from mlstudio.learn import Array
 from mlstudio.learn.curvature import Curvature
 from mlstudio.learn.history import Steps
-from mlstudio.learn.judge import SIX_DIGITS, STEP_LIMIT, Ending, Judge, is_bouncing, on_its_way, trend
+from mlstudio.learn.judge import SIX_DIGITS, STEP_LIMIT, Ending, Judge, has_lately_risen, on_its_way, trend
 from mlstudio.learn.objective import DataCost
 from mlstudio.learn.optimum import Optimum
 
@@ -76,7 +76,7 @@ class ConvexJudge(Judge):
         if alpha * curvature.values[-1] - 2 > -_KNIFE_EDGE:
             return Ending("oscillating")
         is_guaranteed = alpha < curvature.alpha_limit
-        if not is_guaranteed and (len(kept) < 16 or is_bouncing(kept)):
+        if not is_guaranteed and (len(kept) < 16 or has_lately_risen(kept)):
             return None
         gap = self._gaps(optimum, kept[-1:])[0]
         slowest = curvature.directions[:, 0 if alpha <= curvature.fastest_alpha else -1]

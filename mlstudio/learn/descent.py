@@ -29,6 +29,8 @@ class Descent:
         self._state = method.begin(start)
         self.history = History(self.size, len(self._state))
         self.ending: Ending | None = None
+        self.patience = STEP_LIMIT  # A run with no set length is cut short here, with a forecast.
+        self.forecast: Ending | None = None  # From the latest review.
         self._burst = 1
         self._decide: Callable[[], Ending | None] | None = None
 
@@ -74,7 +76,7 @@ class Descent:
     def _take_burst(self, until: int) -> None:
         first = self.history.last + 1
         review = FIRST_REVIEW << (max(first - 1, 0) // FIRST_REVIEW).bit_length()
-        pause = min(review, STEP_LIMIT) if self.steps is None else self.steps
+        pause = min(review, self.patience) if self.steps is None else self.steps
         began = perf_counter()
         steps, state = self.replay(self._state, first, min(self._burst, min(pause, until) - first + 1))
         pace = (perf_counter() - began) / len(steps)
@@ -112,7 +114,10 @@ class Descent:
         outlook = self.judge.outlook(self.history.kept)
         if outlook.status != "step_limit":
             return outlook
-        return replace(outlook, status="stalled") if self.history.last >= STEP_LIMIT else None
+        if self.history.last >= self.patience:
+            return replace(outlook, status="stalled") if self.patience == STEP_LIMIT else outlook
+        self.forecast = outlook
+        return None
 
     def _conclude(self) -> Ending:
         """The run stops here. If theory cannot say where it was heading, run on in private and see."""
@@ -124,6 +129,7 @@ class Descent:
             return outlook
         scout = copy(self)
         scout.history, scout.steps, scout.epsilon, scout._decide = self.history.copy(), None, None, None
+        scout.patience = STEP_LIMIT
         scout.advance(until=min(self.history.last + _LOOK_AHEAD_WORK // (self.method.work + 5000), STEP_LIMIT))
         further = scout.history.last - self.history.last
         if scout.ending and scout.ending.has_arrived:

@@ -25,7 +25,8 @@ class FunctionJudge(Judge):
         steepest = np.abs(bends).max(axis=1, keepdims=True)
         near = slopes <= _tolerance(steps.thetas)[:, None] * np.maximum(np.abs(bends), 1e-9 * steepest)
         # On a ridge, the least sideways slope is enough to slide off later.
-        slides = (bends < -1e-9 * steepest) & (slopes > 1e-14 * slopes.max(axis=1, keepdims=True))
+        rounding = 1e-14 * np.einsum("ij,ijk->ik", np.abs(steps.gradients), np.abs(axes))
+        slides = (bends < -1e-9 * steepest) & (slopes > rounding)
         return np.asarray((near & ~(slides & (self.batch_alpha is not None))).all(axis=1))
 
     def arrival(self, last: Steps) -> Ending:

@@ -63,12 +63,23 @@ def on_its_way(number: float, more_steps: float, is_certain: bool = True) -> End
     return Ending("step_limit" if number + more_steps <= STEP_LIMIT else "stalled", max(more_steps, 1), is_certain)
 
 
+def has_lately_risen(kept: Steps) -> bool:
+    costs = _recent(kept).costs
+    return _often(np.diff(costs) > 1e-12 * np.abs(costs[1:]))
+
+
 def is_bouncing(kept: Steps) -> bool:
-    """Whether the cost has lately failed to fall, or the gradient keeps turning round."""
-    recent = kept[max(len(kept) // 2, len(kept) - 4000) :]
-    rises = np.diff(recent.costs) > 1e-12 * np.abs(recent.costs[1:])
-    turns = np.einsum("ij,ij->i", recent.gradients[1:], recent.gradients[:-1]) < 0
-    return bool(len(rises) and (rises | turns).mean() > 0.02)
+    """Whether the cost has lately risen, or the gradient keeps turning round."""
+    gradients = _recent(kept).gradients
+    return has_lately_risen(kept) or _often(np.einsum("ij,ij->i", gradients[1:], gradients[:-1]) < 0)
+
+
+def _recent(kept: Steps) -> Steps:
+    return kept[max(len(kept) // 2, len(kept) - 4000) :]
+
+
+def _often(happened: Array) -> bool:
+    return bool(len(happened) and happened.mean() > 0.02)
 
 
 def trend(kept: Steps, distances: Array, tolerance: float) -> Ending:

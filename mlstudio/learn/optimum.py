@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlstudio.learn import Array
-from mlstudio.learn.losses import ClassLoss
 from mlstudio.learn.objective import DataCost, triangle
 from mlstudio.learn.separation import separates
 
@@ -79,7 +78,7 @@ def _newton(objective: DataCost, tolerance: float) -> tuple[Array, float] | None
     for _ in range(_NEWTON_STEPS):
         hessian = objective.hessian(theta)
         step = -np.linalg.lstsq(hessian + anchor * hessian.max(), gradient, rcond=1e-15)[0]
-        if isinstance(loss, ClassLoss) and not objective.penalty.any() and separates(objective, loss, step, tolerance):
+        if not objective.penalty.any() and separates(objective, theta, step, tolerance):
             return None
         settled = np.abs(step).max() <= 1e-8 * np.abs(theta).max() or -gradient @ step <= 1e-24 * cost
         while (trial := objective.cost_and_gradient(theta + step))[0] > cost * (1 + 1e-12) and not settled:

@@ -10,17 +10,22 @@ from mlstudio.pace import blocks
 _UNMOVED = 0.01
 
 
-def separates(objective: DataCost, loss: ClassLoss, direction: Array, tolerance: float) -> bool:
+def separates(objective: DataCost, theta: Array, direction: Array, tolerance: float) -> bool:
     """Try to turn a Newton step into a proof of separation.
 
     On separable classes each Newton step raises the narrowest margins by about 1 and leaves rows on the
     boundary almost unmoved. We adjust the step until those do not move at all. If the classes overlap,
     however slightly, those rows pin θ down and nothing is left of the step.
     """
-    X, y = objective.X, objective.y
+    X, y, loss = objective.X, objective.y, objective.loss
+    if not isinstance(loss, ClassLoss):
+        return False
     gains = loss.margins(direction.reshape(objective.shape) @ X.T, y)
     if gains.min() < -_UNMOVED or gains.max() < 0.5:
         return False
+    margins = loss.margins(theta.reshape(objective.shape) @ X.T, y)
+    if margins.min() >= 0 and margins.max() > 0.5:
+        return True  # θ is a proof already.
     tied = gains < _UNMOVED
     touching = np.flatnonzero(tied.reshape(-1, len(y)).sum(axis=0) > (loss.scores > 1))
     if not len(touching):

@@ -15,6 +15,7 @@ from mlstudio.model.workspace import MAX_KEPT, Kept, Workspace
 
 Race = Literal["rates", "scalings", "optimisers"]
 RATES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
+RACE_STEPS = 20_000  # A race does not wait for a runner that needs millions.
 _SYMBOLS = {"l2": "λ =", "beta": "β =", "epsilon": "ε =", "k": "k =", "terms_off": "without", "derived": "with"}
 
 

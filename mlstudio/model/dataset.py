@@ -153,11 +153,11 @@ def select(table: Table, settings: Settings) -> Dataset:
         raise InputError("There is no feature to learn from. Choose at least one column besides the target.")
     if target in columns:
         raise InputError(f"“{settings.target}” cannot be both the target and a feature.")
-    if target and target.kind == "text" and settings.model == "linear":
+    if target is not None and target.kind == "text" and settings.model == "linear":
         message = f"“{target.name}” holds text, and regression predicts a number."
         raise Fixable(message, "Classify instead", model="logistic")
     usable = np.ones(table.rows, bool)
-    for column in [*columns, *([target] if target else [])]:
+    for column in [*columns, *([] if target is None else [target])]:
         breathe()
         if column.doubt:
             raise InputError(column.doubt)
@@ -165,7 +165,7 @@ def select(table: Table, settings: Settings) -> Dataset:
     rows, notes = np.flatnonzero(usable), list[str]()
     some = slice(None) if len(rows) == table.rows else rows
     features = tuple(_variable(column, some, column.kind == "text", notes) for column in columns)
-    outcome = _variable(target, some, settings.model == "logistic", notes) if target else None
+    outcome = _variable(target, some, settings.model == "logistic", notes) if target is not None else None
     if outcome and settings.model == "logistic":
         outcome = _classes(outcome, settings.positive)
     is_test = _test_rows(settings, rows, table.rows) if outcome else None

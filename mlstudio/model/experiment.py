@@ -92,6 +92,8 @@ def renamed_in(text: str, old: str, new: str, names: tuple[str, ...]) -> str:
 def example(key: str) -> Experiment:
     chosen = EXAMPLES[key]
     settings = Settings(model=chosen.model, target=chosen.target, features=chosen.features, degree=chosen.degree)
+    if chosen.model == "kmeans":
+        settings = settings.but(init="random", seed=7)  # k-means++ starts so well that there is little to watch.
     if key not in _example_tables:
         _example_tables[key] = chosen.load()
     return Experiment(_example_tables[key], settings)

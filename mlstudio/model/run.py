@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from mlstudio.learn import Array
 from mlstudio.learn.descent import Descent
 from mlstudio.learn.history import Steps
+from mlstudio.learn.judge import STEP_LIMIT
 from mlstudio.learn.kmeans import KMeans
 from mlstudio.learn.optimisers import Optimiser
 from mlstudio.model.dataset import Dataset
@@ -67,13 +68,17 @@ class Run:
         return list(method.assign(problem.owners(frame.state)).sizes.tolist())
 
 
-def begin(experiment: Experiment, earlier: Run | None = None, dataset: Dataset | None = None) -> Run:
+def begin(
+    experiment: Experiment, earlier: Run | None = None, dataset: Dataset | None = None, patience: int = STEP_LIMIT
+) -> Run:
     """A run with its step 0 taken. Whatever the earlier run has worked out, and still holds, is reused."""
     dataset = dataset_for(experiment, dataset or (earlier.problem.dataset if earlier else None))
     problem = problem_for(dataset, experiment.settings, earlier.problem if earlier else None)
-    if earlier and earlier.problem is problem and earlier.settings.agrees(experiment.settings, DESCENT_FIELDS):
+    is_same = earlier and earlier.problem is problem and earlier.settings.agrees(experiment.settings, DESCENT_FIELDS)
+    if earlier and is_same and earlier.descent.patience == patience:
         return Run(experiment, problem, earlier.descent)
     run = Run(experiment, problem, problem.descent(experiment.settings))
+    run.descent.patience = patience
     run.descent.take_first_step()
     return run
 

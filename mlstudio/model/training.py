@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from mlstudio.errors import InputError
 from mlstudio.learn import Array
 from mlstudio.learn.history import Steps
-from mlstudio.model.compare import labels
+from mlstudio.learn.judge import STEP_LIMIT
+from mlstudio.model.compare import RACE_STEPS, labels
 from mlstudio.model.dataset import Dataset
 from mlstudio.model.equation import EquationWriter
 from mlstudio.model.pictures import thinned
@@ -73,7 +74,8 @@ def bring_up_to_date(workspace: Workspace, display: Display, earlier: Trained | 
             rivals.append(known[kept] if is_same else _track(known[kept].run, current, kept))
         else:
             with suppress(InputError):  # A kept run that cannot start is listed as such.
-                rivals.append(_track(begin(kept.experiment, current), current, kept))
+                rival = begin(kept.experiment, current, patience=RACE_STEPS if kept.is_raced else STEP_LIMIT)
+                rivals.append(_track(rival, current, kept))
 
     while waiting and waiting[0] in known:
         admit(waiting.pop(0))

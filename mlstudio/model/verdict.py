@@ -63,6 +63,15 @@ def verdict_of(run: Run) -> Verdict | None:
     return _with_notes(Verdict(ending.status, text, tuple(fixes)), problem)
 
 
+def forecast_of(run: Run) -> Verdict:
+    """What can be said while a long run is still going."""
+    forecast, problem = run.descent.forecast, run.problem
+    if forecast is None or not forecast.more_steps or not isinstance(problem, Supervised):
+        return Verdict("step_limit", "The verdict comes when the run ends.")
+    text = f"It is on its way, but slowly: it needs {_more_steps(forecast)}."
+    return Verdict("step_limit", text, tuple(_Fitting(run, problem, forecast, run.kept_frame(0)).scale()))
+
+
 def exact_verdict(problem: Supervised) -> Verdict:
     if problem.dependent:
         text, fixes = _dependence(problem)
@@ -123,7 +132,10 @@ class _Fitting:
             case "not_unique":
                 return _dependence(self.problem)
             case "step_limit":
-                return f"{self._cost_so_far()}. Six correct digits need {_more_steps(self.ending)}.", [_CARRY_ON]
+                return f"{self._cost_so_far()}. Six correct digits need {_more_steps(self.ending)}.", [
+                    _CARRY_ON,
+                    *self.scale(),
+                ]
             case "stalled":
                 return self._stalled()
             case "no_optimum":
@@ -155,12 +167,12 @@ class _Fitting:
         wait = f"it would take {_more_steps(self.ending)}"
         if not self.is_batch:
             text = f"With a condition number of {size} and α = {number(self.alpha, 3)}, {wait}."
-            return f"{self._cost_so_far()}. {text}", [*self._scale(), _set_alpha("Raise", 10 * self.alpha)]
+            return f"{self._cost_so_far()}. {text}", [*self.scale(), _set_alpha("Raise", 10 * self.alpha)]
         if condition < 1e5 and self.alpha < fastest / 3:
             text = f"α = {number(self.alpha, 3)} is far too small (the condition number is only {size}): {wait}."
             return f"{self._cost_so_far()}. {text}", [self._suggested("Raise")]
         text = f"The cost is a long, thin valley (condition number {size}), and {wait}"
-        if scale := self._scale():
+        if scale := self.scale():
             return f"{self._cost_so_far()}. {text}; scaling makes the valley rounder.", scale
         newton = Fix("Use Newton's method", {"optimiser": "newton", "steps": None})
         return f"{self._cost_so_far()}. {text}, even with scaled features.", [newton]
@@ -175,7 +187,7 @@ class _Fitting:
         if not self.is_batch:
             effect = "overshoots further and further" if diverged else "keeps overshooting, and does not settle"
             return f"With α = {alpha}, {_lower(self.optimiser.title)} {effect}.", [_set_alpha("Lower", self.alpha / 4)]
-        fixes = [self._suggested("Lower"), *self._scale()]
+        fixes = [self._suggested("Lower"), *self.scale()]
         advice = f"Scale {self._features()}, or lower α." if len(fixes) > 1 else "Lower α."
         alpha, limit = _apart(self.alpha, self.curvature.alpha_limit)
         if not self.problem.loss.is_quadratic:
@@ -196,7 +208,7 @@ class _Fitting:
         features = self.problem.dataset.features
         return f"“{features[0].name}”" if len(features) == 1 else "the features"
 
-    def _scale(self) -> list[Fix]:
+    def scale(self) -> list[Fix]:
         """Offered only where it would help."""
         if self.problem.steady is self.problem.design or self.curvature.condition < 30:
             return []

@@ -6,7 +6,18 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QSizePolicy,
+    QStyle,
+    QStyleOptionComboBox,
+    QToolButton,
+    QWidget,
+)
 
 from mlstudio.views import theme
 
@@ -109,6 +120,7 @@ class Choice(QComboBox):
         self.setAccessibleName(name)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(characters)
+        self.setMinimumWidth(50)
         self.setMaxVisibleItems(20)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.activated.connect(lambda index: action(self._options[index][0]))
@@ -120,6 +132,23 @@ class Choice(QComboBox):
             self.addItems([text for _, text in options])
             self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 500))
         self.setCurrentIndex(next((place for place, (value, _) in enumerate(options) if value == chosen), -1))
+
+
+class ShortChoice(Choice):
+    """Shows only the first word of what is chosen, for where room is scarce."""
+
+    def __init__(self, name: str, action: Callable[[Any], object]) -> None:
+        super().__init__(name, action)
+        self.setFixedWidth(50)
+        self.setToolTip(name)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        option.currentText = self.currentText().partition(" ")[0]
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option, painter, self)
+            self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
 
 class Caption(QWidget):

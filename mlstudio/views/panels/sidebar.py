@@ -237,7 +237,7 @@ def _descent(intents: Intents) -> Section:
     rate = RateControl(intents)
     section.add("alpha", "", rate, rate.draw, _has_slope)
     section.choice(
-        "init", "First centres", [("kmeans++", "k-means++"), ("random", "random points")], applies=_is("kmeans")
+        "init", "Start from", [("kmeans++", "k-means++"), ("random", "random points")], applies=_is("kmeans")
     )
     section.spin("seed", "Seed", 0, MAX_SEED, applies=_is("kmeans"))
     solve = button("Solve exactly", intents.solve_exactly.emit, "Use the normal equation, and compare it with descent")

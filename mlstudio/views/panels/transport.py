@@ -45,7 +45,9 @@ class Transport(QWidget):
         self.scrub.setPageStep(max(last // 10, 1))
         total = "" if scene.restrictions.is_veiled else f" of {last:,}{'' if scene.trained.is_finished else '…'}"
         if is_clustering:
-            self.half_step.setText("Move centres" if cursor % 2 else "Assign points")
+            is_over = scene.trained.is_finished and cursor == last
+            self.half_step.setText("Finished" if is_over else "Move centres" if cursor % 2 else "Assign points")
+            self.half_step.setEnabled(not is_over)
             self.position.setText(
                 f"round {(cursor + 1) // 2}: {'assigned' if cursor % 2 else 'moved'}" if cursor else "start"
             )

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame
 
 from mlstudio.model.scene import Scene
 from mlstudio.model.settings import Fix, Fixable
+from mlstudio.model.verdict import forecast_of
 from mlstudio.views import theme
 from mlstudio.views.intents import Intents
 from mlstudio.views.widgets import Watch, as_button_text, as_html, button, label, row, with_role
@@ -45,8 +46,11 @@ class VerdictBar(QFrame):
                 verdict.text,
                 verdict.fixes,
             )
+        elif track:
+            forecast = forecast_of(track.run)
+            headline, role, text, fixes = "Running…", "title", forecast.text, forecast.fixes
         else:
-            headline, role, text = "Running…", "title", "The verdict comes when the run ends."
+            headline, role, text = "Preparing…", "title", ""
         self._fixes = [
             fix for fix in fixes if not (locked | scene.restrictions.hidden) & {"fixes", *list(fix.changes)[:1]}
         ]

@@ -1,8 +1,11 @@
 """The plots together: one large, and beside it one or two small."""
 
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mlstudio.model.scene import Scene
+from mlstudio.views import theme
 from mlstudio.views.intents import Intents
 from mlstudio.views.plots.cost import CostPlot
 from mlstudio.views.plots.fit import FitPlot
@@ -10,6 +13,9 @@ from mlstudio.views.plots.landscape import LandscapePlot
 from mlstudio.views.plots.plot import Plot
 from mlstudio.views.plots.surface import SurfacePlot
 from mlstudio.views.plots.sweep import SweepPlot
+from mlstudio.views.widgets import Watch
+
+_LOW = 450
 
 
 class Board(QWidget):
@@ -19,9 +25,11 @@ class Board(QWidget):
         self._kinds = {kind.name: kind for kind in (FitPlot, LandscapePlot, SurfacePlot, SweepPlot, CostPlot)}
         self._built: dict[str, Plot] = {}
         self.shown: list[Plot] = []
+        self._layout = Watch()
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(6)
+        self._grid.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
 
     def plot(self, name: str) -> Plot:
         if name not in self._built:
@@ -38,23 +46,34 @@ class Board(QWidget):
             # The contours decide which part of the cost is in view, even while the surface stands in for them.
             self.plot("contour").draw(scene)
             names.append("surface" if scene.display.surface and landscape and landscape.size > 1 else "contour")
+        names.sort(key=lambda name: name != "surface")  # It needs the large place.
         wanted = [self.plot(name) for name in (*names, "cost") if name not in scene.restrictions.hidden]
-        if wanted != self.shown:
-            self._arrange(wanted)
+        is_low = self.height() < _LOW * theme.current().scale and self.width() > 2 * self.height()
+        if self._layout.changed(wanted, is_low):
+            self._arrange(wanted, is_low)
         for plot in self.shown:
             if plot.scene is not scene:
                 plot.draw(scene)
 
-    def _arrange(self, plots: list[Plot]) -> None:
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._intents.refresh.emit()
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(360, 220)
+
+    def _arrange(self, plots: list[Plot], is_low: bool) -> None:
+        """Where there is too little height to stack the small plots, all stand in a row."""
         for plot in self.shown:
             self._grid.removeWidget(plot)
             if plot not in plots:
                 plot.hide()
-        places = [(0, 0, 2, 1), (0, 1, 1, 1), (1, 1, 1, 1)] if len(plots) == 3 else [(0, 0, 2, 1), (0, 1, 2, 1)]
-        for plot, place in zip(plots, places, strict=False):
-            self._grid.addWidget(plot, *place)
+        is_stacked = len(plots) == 3 and not is_low
+        for index, plot in enumerate(plots):
+            self._grid.addWidget(plot, *((index - 1, 1, 1, 1) if is_stacked and index else (0, index, 2, 1)))
             plot.show()
-        for index, (across, down) in enumerate(((11, 11), (9 if len(plots) > 1 else 0, 8))):
-            self._grid.setColumnStretch(index, across)
-            self._grid.setRowStretch(index, down)
+        widths = [11, 9, 0] if is_stacked or len(plots) == 2 else [13, 10, 9] if len(plots) == 3 else [1, 0, 0]
+        for index, width in enumerate(widths):
+            self._grid.setColumnStretch(index, width)
+        for index, height in enumerate((11, 8)):
+            self._grid.setRowStretch(index, height)
         self.shown = plots

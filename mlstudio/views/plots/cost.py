@@ -28,8 +28,8 @@ class CostPlot(Plot):
         self._is_log = scene.display.log_cost and can_be_log
         self.log.setChecked(self._is_log)
         self.log.setEnabled(bool(can_be_log))
-        symbol = "f" if model == "function" else "J"
-        self.title.setText(f"Cost by step:  {symbol} = {number(frame.cost)}" if frame else "Cost by step")
+        symbol = "f" if model == "function" else "Cost J"
+        self.title.setText(f"{symbol} = {number(frame.cost)}" if frame else "Cost")
         self.across.describe("half-step" if model == "kmeans" else "step", is_whole=True)
         self.up.describe(self._cost_name(scene), is_log=self._is_log)
         if track and frame:
@@ -43,7 +43,7 @@ class CostPlot(Plot):
     def _cost_name(self, scene: Scene) -> str:
         if scene.settings.model in ("function", "kmeans"):
             return "f" if scene.settings.model == "function" else "Σ distance²"
-        return f"cost J ({scene.settings.cost})"
+        return f"J ({scene.settings.cost})"
 
     def _height(self, costs: Values) -> Array:
         with np.errstate(all="ignore"):

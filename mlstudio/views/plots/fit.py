@@ -84,7 +84,7 @@ class FitPlot(Plot):
             else (("fit_view", stage.kind),)
         )
         self.kind.offer([*along, *others], chosen)
-        labels = stage.paintable_classes
+        labels = stage.paintable_classes if stage.is_classifying else ("",)
         if self._new_class not in labels:
             self._new_class = labels[0]
         self.pen.offer([(label, f"add {label}") for label in labels], self._new_class)

@@ -14,7 +14,7 @@ from mlstudio.views.intents import Intents
 from mlstudio.views.plots.canvas import Canvas
 from mlstudio.views.plots.plot import Drag, Plot
 from mlstudio.views.plots.tracks import paint_ahead, paint_so_far, tracks
-from mlstudio.views.widgets import Choice, Watch, toggle
+from mlstudio.views.widgets import ShortChoice, Watch, toggle
 
 
 def axis_names(scene: Scene, landscape: Landscape) -> list[str]:
@@ -41,7 +41,8 @@ class LandscapePlot(Plot):
 
     def __init__(self, intents: Intents) -> None:
         self.pickers = [
-            Choice(name, partial(self._pick, side), 2) for side, name in enumerate(("Parameter across", "Parameter up"))
+            ShortChoice(name, partial(self._pick, side))
+            for side, name in enumerate(("Parameter across", "Parameter up"))
         ]
         self.in_3d = toggle("3D", "Show the cost as a surface", lambda on: intents.show.emit({"surface": on}))
         super().__init__(intents, *self.pickers, self.in_3d)
@@ -60,7 +61,7 @@ class LandscapePlot(Plot):
         size = landscape.size if landscape else 0
         self.in_3d.setChecked(False)
         self.in_3d.setVisible(size > 1)
-        self.title.setText("Cost contours" if size != 1 else "The curve and its tangent")
+        self.title.setText("Contours" if size != 1 else "The curve and its tangent")
         for picker in self.pickers:
             picker.setVisible(size > 2)
         if landscape and run and frame:

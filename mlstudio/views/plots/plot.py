@@ -10,7 +10,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QHideEvent, QPainter, QPixmap, QShowEvent
-from PySide6.QtWidgets import QFrame, QGraphicsItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGraphicsItem, QSizePolicy, QVBoxLayout, QWidget
 
 from mlstudio.learn import Array
 from mlstudio.model.pictures import Box
@@ -31,6 +31,7 @@ class Plot(QFrame):
     def __init__(self, intents: Intents, *controls: QWidget) -> None:
         super().__init__()
         with_role(self, "card")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.intents = intents
         self.scene: Scene | None = None
         self.is_exporting = False
@@ -41,7 +42,7 @@ class Plot(QFrame):
         self.across, self.up = Axis("bottom"), Axis("left")
         self.surface = pg.GraphicsView()
         self.surface.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.surface.setMinimumSize(160, 70)
+        self.surface.setMinimumSize(60, 40)
         self.surface.setAccessibleName(f"{self.name} plot")
         grid = pg.GraphicsLayout()
         grid.setContentsMargins(0, 3, 6, 4)

@@ -1,0 +1,163 @@
+import os
+import re
+
+import numpy as np
+import pytest
+
+from mlstudio.data.examples import EXAMPLES
+from mlstudio.learn.optimisers import OPTIMISERS
+from mlstudio.model.experiment import example
+from mlstudio.model.run import begin, train
+from mlstudio.model.settings import FUNCTIONS
+from mlstudio.model.summary import fit_experiment
+from mlstudio.model.verdict import verdict_of
+from tests.making import experiment_of, function_of, random_classes
+
+LONG = 20_000
+
+
+def random_experiment(random):
+    rows, features = random.integers(5, 30), random.integers(1, 4)
+    X, y = random_classes(random, rows, features, sharpness=random.choice([0.5, 3]))
+    model = random.choice(["linear", "logistic"])
+    y = y if model == "logistic" else X.sum(axis=1) + random.normal(3, 1, rows)
+    X = X * 10.0 ** random.integers(-1, 2, features) + random.choice([0, 0, 5, 2000])
+    settings = {"scaling": random.choice(["zscore", "minmax", "none"]), "cost": random.choice(["mean", "sum"])}
+    experiment = experiment_of(X, y, model, l2=random.choice([0, 0, 1.0]), **settings)
+    limit = begin(experiment).problem.curvature.alpha_limit
+    alpha = limit * random.choice([1e-8, 0.01, 0.3, 0.9, 0.999, 1, 1.001, 1.3, 2, 5, 50])
+    return experiment.changed(alpha=float(alpha), steps=int(random.choice([0, 5, 200, 3000])))
+
+
+def plain_descent(run, theta, steps):
+    """The textbook loop. Returns θ at each step, up to where it overflows."""
+    rows, path = run.problem.rows, [theta]
+    with np.errstate(all="ignore"):
+        while len(path) <= steps and np.abs(theta).max() < 1e100:
+            z = rows.X @ theta
+            h = z if run.settings.model == "linear" else 1 / (1 + np.exp(-z))
+            path.append(theta := theta - run.alpha * rows.weight * (rows.X.T @ (h - rows.y) + rows.penalty * theta))
+    return np.array(path)
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("VERDICT_CASES", 50))))
+def test_a_much_longer_run_never_contradicts_the_verdict(seed):
+    run = train(random_experiment(np.random.default_rng(seed)))
+    ending, optimum = run.descent.ending, run.problem.optimum
+    path = plain_descent(run, run.frame(run.last).theta, LONG)
+    if optimum is None:
+        assert ending.status == "no_optimum"
+        return
+    gaps = np.linalg.norm(path - optimum.theta, axis=1) / np.linalg.norm(optimum.theta)
+    early, late = gaps[: LONG // 2].max(), gaps[-100:].max()
+    match ending.status:
+        case "converged":
+            assert gaps[0] < 1e-6 and late < 2e-6
+        case "diverged":
+            assert late > 100 * gaps[0]
+        case "oscillating":
+            assert 1e-6 < late < 1e3 * early
+            assert (np.einsum("ij,ij->i", np.diff(path, axis=0)[-500:], np.diff(path, axis=0)[-501:-1]) < 0).any()
+        case "stalled":
+            assert gaps[-1] > gaps[0] * 0.5 * 1e-6 ** (LONG / 1e7) or gaps[-1] > 0.1 * gaps[LONG // 2] > 1e-6
+            assert late <= early * (1 + 1e-9)
+        case status:
+            assert status == "step_limit"
+            assert late < early
+            assert late < 1e-6 if ending.more_steps < LONG / 3 else True
+            assert gaps[-1] > 1e-11 if ending.more_steps > 5 * LONG else True
+
+
+def press(experiment, start_of_label):
+    verdict = verdict_of(train(experiment))
+    return verdict, experiment.changed(
+        **next(fix for fix in verdict.fixes if fix.label.startswith(start_of_label)).changes
+    )
+
+
+def test_the_raw_years_story_by_the_buttons_alone():
+    diverged, experiment = press(example("years").changed(scaling="none", alpha=0.01), "Lower")
+    stalled, experiment = press(experiment, "Scale")
+    converged, experiment = press(experiment, "Predict 2014")
+    assert [diverged.status, stalled.status, converged.status] == ["diverged", "stalled", "converged"]
+    assert "α = 0.01 is above this data's limit of 4.97e-7" in diverged.text
+    assert all(part in stalled.text for part in ("5.354", "0.2075", "condition number", "more steps"))
+    assert fit_experiment(experiment)["predictions"] == pytest.approx([12.321033])
+
+
+def test_the_steps_promised_are_the_steps_needed():
+    experiment = example("houses").changed(alpha=0.003)
+    promised = train(experiment.changed(steps=10)).descent.ending.more_steps
+    assert promised == pytest.approx(train(experiment).last - 10, rel=0.1)
+
+
+def test_the_stop_rule_is_called_out_when_it_fires_far_from_the_optimum():
+    verdict = verdict_of(train(example("years").changed(scaling="none", alpha=4e-7, epsilon=1e-3)))
+    assert verdict.status == "stalled"
+    assert "ε = 0.001" in verdict.text
+
+
+@pytest.mark.parametrize("key", EXAMPLES)
+def test_every_example_converges_untuned_unless_it_is_separable(key):
+    assert fit_experiment(example(key))["status"] == ("no_optimum" if key in ("separable", "iris") else "converged")
+
+
+@pytest.mark.parametrize("name", [name for name in OPTIMISERS if name != "batch"])
+@pytest.mark.parametrize("alpha", [None, 2.5, 50.0])
+def test_the_batch_limit_is_never_quoted_for_another_optimiser(name, alpha):
+    result = fit_experiment(example("years").changed(optimiser=name, alpha=alpha))
+    assert "limit" not in result["message"] and result["alpha_limit"] is None
+    if name == "momentum":  # Its own limit is 2(1 + β) = 3.8.
+        assert result["status"] == ("diverged" if alpha == 50 else "converged")
+    elif alpha is None:
+        assert result["status"] == ("oscillating" if OPTIMISERS[name].samples_rows else "converged")
+
+
+def test_a_rate_above_the_logistic_guarantee_is_judged_by_what_happened():
+    experiment = example("overlap")
+    limit = begin(experiment).problem.curvature.alpha_limit
+    statuses = [fit_experiment(experiment.changed(alpha=limit * times))["status"] for times in (2, 100, 1e6)]
+    assert statuses == ["converged", "oscillating", "oscillating"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "settings", "status"),
+    [
+        *((text, {}, "saddle" if name == "Saddle" else "converged") for name, (text, _, _) in FUNCTIONS.items()),
+        ("w^2 - b^2", {"start": (2.0, 1e-12)}, "no_optimum"),
+        ("w^2 + b^4 - b^2", {"start": (2.0, 1e-30), "alpha": 0.1}, "converged"),
+        ("w^2 - b^2", {"start": (2.0, 1.0), "optimiser": "newton"}, "saddle"),
+        ("w^3", {"start": (0.0,)}, "saddle"),
+        ("-w^2", {}, "no_optimum"),
+        ("3w + b", {}, "no_optimum"),
+        ("exp(w)", {}, "no_optimum"),
+        ("-exp(w)", {}, "no_optimum"),
+        ("-log(w)", {}, "no_optimum"),
+        ("1/w", {}, "no_optimum"),
+        ("w + 2sin(w)", {"alpha": 0.001}, "converged"),
+        ("sqrt(w)", {}, "left_domain"),
+        ("log(w)", {}, "left_domain"),
+        ("w - log(w)", {"alpha": 10.0}, "left_domain"),
+        ("w^2", {"alpha": 1.0}, "oscillating"),
+        ("w^2 - 100", {"alpha": 1.01}, "diverged"),
+        ("exp(w^2)", {"alpha": 1.0}, "diverged"),
+        ("|w|", {"alpha": 0.3}, "oscillating"),
+        ("w^4", {}, "stalled"),
+        ("w^2", {"alpha": 1e-9}, "stalled"),
+        ("(w + b)^2", {}, "converged"),
+        ("w^2 + b^2", {"steps": 3}, "step_limit"),
+        ("-w^2", {"steps": 2}, "no_optimum"),
+        ("5", {}, "converged"),
+    ],
+)
+def test_typed_functions_get_true_verdicts(formula, settings, status):
+    result = fit_experiment(function_of(formula, **settings))
+    assert result["status"] == status, result["message"]
+    assert np.isfinite([result["cost"], *result["theta"]]).all()
+    assert not re.search(r"\b(nan|inf)\b", result["message"])
+
+
+def test_the_start_decides_which_minimum_is_reached():
+    himmelblau = FUNCTIONS["Himmelblau"][0]
+    ends = [fit_experiment(function_of(himmelblau, start=start))["theta"] for start in ((1.0, 1.0), (-4.0, -1.0))]
+    assert np.array(ends) == pytest.approx(np.array([(3, 2), (-3.779310, -3.283186)]), rel=1e-6)

@@ -1,0 +1,253 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QScrollBar
+
+from mlstudio.data.examples import EXAMPLES
+from mlstudio.model.experiment import for_table
+from mlstudio.model.workspace import Workspace
+from mlstudio.views.theme import DARK, LIGHT
+from tests.driving import Driver
+from tests.making import experiment_of, table_of
+
+Key, CTRL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+
+
+def years_line(year):
+    return -1596.8738197802197 + 0.7990043956043956 * year
+
+
+def test_it_opens_on_the_years_ready_to_play(user):
+    assert "ML Studio" in user.window.windowTitle()
+    assert user.scene.cursor == 0
+    assert user.shows("fit", LIGHT.points, 2013, 12.9)
+    assert user.shows("fit", LIGHT.accent, 2005.5, 0)
+    assert user.shows("contour", LIGHT.optimum, 6.3285, 3.2209)
+    assert user.window.verdict.headline.text() == "Converged"
+
+
+def test_play_moves_every_view_to_the_answer(user, qtbot):
+    user.choose(user.window.transport.speed, "flat out")
+    user.click("Play")
+    qtbot.waitUntil(lambda: user.scene.cursor == user.scene.last and not user.scene.is_playing)
+    assert user.shows("fit", LIGHT.accent, 2005.5, years_line(2005.5))
+    assert not user.shows("fit", LIGHT.accent, 2005.5, 0)
+    assert user.shows("contour", LIGHT.accent, 6.3285, 3.2209)
+    assert user.shows("cost", LIGHT.accent, user.scene.last, 0.2075)
+
+
+def test_keys_step_and_pause(user, qtbot):
+    for key in (Key.Key_Right, Key.Key_Right, Key.Key_Right, Key.Key_Left):
+        user.key(key)
+    assert user.window.transport.position.text().startswith("step 2 of")
+    assert user.scene.frame.theta[0] == pytest.approx(6.3285 * (1 - 0.9**2))
+    user.key(Key.Key_Space)
+    qtbot.waitUntil(lambda: user.scene.cursor > 2)
+    user.key(Key.Key_Space)
+    assert not user.scene.is_playing
+    user.click(user.window.transport.scrub)
+    assert user.scene.cursor == pytest.approx(user.scene.last / 2, abs=3)
+    user.click(user.window.transport.reset)
+    assert user.scene.cursor == 0
+
+
+def test_the_raw_years_story_by_the_buttons(user):
+    user.choose("scaling", "none")
+    user.type("alpha", "1e-2")
+    headlines = []
+    for button in ("Lower α", "Scale", "Predict 2014"):
+        headlines.append(user.window.verdict.headline.text())
+        user.click(button)
+    assert headlines == ["Diverged", "Stalled", "Converged"]
+    assert user.window.drawer.current.grid.listing.cell(0, 1) == "price = 12.321"
+    assert "Outside" in user.window.drawer.current.grid.listing.cell(0, 2)
+    for _ in range(3):
+        user.key(Key.Key_Z, CTRL)
+    assert user.window.verdict.headline.text() == "Diverged"
+
+
+def test_a_bad_rate_is_refused_and_kept_as_typed(user):
+    entry = user.type("alpha", "-3")
+    assert (entry.text(), user.scene.settings.alpha) == ("-3", None)
+    assert "positive" in user.window.notice.text.text()
+
+
+def test_dragging_the_rate_is_one_undo(user):
+    slider = user.control("alpha").slider
+    user.drag(slider, QPoint(slider.width() // 2, 9), QPoint(slider.width() - 12, 9))
+    assert user.window.verdict.headline.text() == "Diverged"
+    user.click(user.window.undo)
+    assert user.scene.settings.alpha is None
+    assert not user.window.undo.isEnabled()
+
+
+def test_dragging_the_start_and_the_line(user):
+    user.drag_plot("contour", (0, 0), (9, 1))
+    assert user.scene.frame.theta == pytest.approx([9, 1], abs=0.1)
+    user.drag_plot("fit", (2006.5, user.scene.frame.theta[0]), (2006.5, 3))
+    assert user.scene.frame.theta == pytest.approx([3, 1], abs=0.1)
+
+
+def test_points_can_be_added_moved_selected_and_deleted(user):
+    user.click("Table")
+    user.click_plot("fit", 2002, 10)
+    year, price = (column.numbers for column in user.scene.dataset.table.columns)
+    assert (len(year), year[-1], price[-1]) == pytest.approx((15, 2002, 10), abs=0.1)
+    assert user.scene.fit.in_data_units == pytest.approx(np.polyfit(year, price, 1)[::-1], rel=1e-5)
+    user.drag_plot("fit", (year[-1], price[-1]), (2004, 12))
+    assert user.shows("fit", LIGHT.points, 2004, 12)
+    user.click_plot("fit", 2013, 12.9)
+    assert {index.row() for index in user.window.drawer.current.sheet.grid.selectedIndexes()} == {13}
+    user.click_plot("fit", 2004, 12, Qt.MouseButton.RightButton)
+    assert user.scene.dataset.table.rows == 14
+    for _ in range(3):
+        user.key(Key.Key_Z, CTRL)
+    assert not user.session.documents.has_unsaved_work
+
+
+def test_classes_can_be_sprayed_onto_an_empty_table(user):
+    user.click("Classification")
+    user.click("New")
+    plot = user.plot("fit")
+    user.click(plot.brush)
+    user.drag_plot("fit", (2, 2), (2, 8))
+    assert "two classes" in user.window.verdict.text.text()
+    user.choose(plot.pen, "add B")
+    user.drag_plot("fit", (8, 2), (8, 8))
+    assert user.scene.dataset.classes == ("A", "B")
+    assert user.window.verdict.headline.text() == "No optimum"
+
+
+def test_solve_exactly_lists_both_answers(user):
+    user.click("Solve exactly")
+    listing = user.window.drawer.current.parameters.listing
+    assert listing.cell(1, listing.header.index("normal equation")) == "0.7990043956044"
+    assert any(user.shows("fit", LIGHT.optimum, year, years_line(year)) for year in (2005.4, 2005.5, 2005.6))
+    user.click("Classification")
+    user.click("Solve exactly")
+    assert "no normal equation" in user.window.notice.text.text()
+
+
+def test_a_vertical_boundary_follows_the_threshold(open_session):
+    X = [(x, y) for x in range(1, 9) for y in (0, 10)]
+    user = Driver(open_session(Workspace(experiment_of(X, np.repeat([0, 0, 1, 0, 1, 0, 1, 1], 2), "logistic"))))
+    user.key(Key.Key_End)
+    assert all(user.shows("fit", LIGHT.accent, 4.5, y) for y in (2, 5, 7))
+    slider = user.control("threshold").findChild(QAbstractSlider)
+    user.drag(slider, slider.rect().center(), slider.rect().center() + QPoint(30, 0))
+    threshold = user.scene.settings.threshold
+    assert threshold > 0.6
+    assert user.shows("fit", LIGHT.accent, 4.5 + np.log(threshold / (1 - threshold)) / 0.594084, 5)
+
+
+def test_a_race_of_scalings_ends_at_one_optimum_in_the_plots_units(user):
+    user.click("Runs")
+    user.click("Race scalings")
+    user.key(Key.Key_End)
+    rows = user.window.drawer.current.grid.listing.as_rows()
+    assert [row[1] for row in rows] == ["Converged"] * 4 + ["Not there yet", "Stalled"]
+    assert rows[5][0].startswith("unscaled")
+    for rival in user.scene.trained.rivals[:3]:
+        assert rival.path[-1] == pytest.approx(user.scene.run.problem.optimum.theta, rel=1e-5)
+    user.click("Race rates")
+    assert [rival.label for rival in user.scene.trained.rivals][:2] == ["α = 0.001", "α = 0.003"]
+    user.click("Remove")
+    assert not user.scene.trained.rivals
+
+
+def test_clicking_the_sweep_applies_a_degree(user):
+    user.example("curve")
+    user.control("sweep")
+    user.click("Best degree?")
+    assert user.scene.sweep.best.value in (3, 4)
+    user.click_plot("sweep", 2, np.mean(user.plot("sweep").box[2:]))
+    assert user.scene.settings.degree == 2
+
+
+def test_terms_can_be_added_and_ticked_off(user):
+    user.example("curve")
+    user.type("derived", "log(hour)")
+    terms = user.control("terms_off").list
+    QTest.mouseClick(terms.viewport(), Qt.MouseButton.LeftButton, pos=terms.visualItemRect(terms.item(2)).center())
+    user.session.settle()
+    assert user.scene.supervised.design.term_names == ("intercept", "hour", "log(hour)", "hour³")
+
+
+def test_the_surface_turns(user):
+    user.click("3D")
+    before = user.picture("surface")
+    user.drag_plot("surface", (0, 0), (0.5, 0.1))
+    assert (before != user.picture("surface")).any(axis=-1).mean() > 0.1
+
+
+def test_zooming_draws_new_contours(user):
+    before = user.scene.contours.levels.max()
+    user.plot("contour").view.scaleBy((0.1, 0.1))
+    user.session.settle()
+    assert user.scene.contours.levels.max() < before / 5
+
+
+def test_kmeans_names_each_half_step_and_centres_can_be_dragged(user):
+    user.click("Clustering")
+    start = user.scene.frame.theta
+    user.click("Assign points")
+    assert np.array_equal(user.scene.frame.theta, start)
+    user.click("Move centres")
+    centre = user.scene.run.problem.centres(user.scene.frame.theta)[0]
+    user.drag_plot("fit", centre, (7, 8))
+    assert user.scene.settings.start[:2] == pytest.approx((7, 8), abs=0.1)
+
+
+def test_a_click_chooses_which_minimum_a_function_reaches(user):
+    user.click("Any function")
+    user.click_plot("contour", -0.5, 3)
+    assert "w = −1.47" in user.window.verdict.text.text()
+    entry = user.control("formula").parent().parent().findChild(QLineEdit)
+    entry.setFocus()
+    QTest.keyClicks(entry, " + $")
+    user.key(Key.Key_Return)
+    assert "▸$" in user.window.notice.text.text()
+
+
+def test_column_names_stay_text(open_session):
+    table = table_of(**{"age<30": [1, 2, 4], "<b>y</b> & z": [3, 4, 9]})
+    user = Driver(open_session(Workspace(for_table(table))))
+    plot = user.plot("fit")
+    assert tuple(axis.label.toPlainText().strip() for axis in (plot.across, plot.up)) == table.names
+
+
+def test_a_large_table_is_drawn_as_density_and_says_so(open_session):
+    x = np.random.default_rng(0).normal(size=50_000)
+    user = Driver(open_session(Workspace(experiment_of(x, x + np.random.default_rng(1).normal(size=len(x))))))
+    assert "Density of 50,000 rows" in user.plot("fit").note.text()
+    assert user.scene.density.amounts.max() == 1
+
+
+@pytest.mark.parametrize("key", EXAMPLES)
+def test_every_example_fits_the_window_with_named_controls(user, key):
+    user.example(key)
+    user.key(Key.Key_End)
+    assert user.window.minimumSizeHint().width() <= 1024
+    assert all(plot.surface.accessibleDescription() for plot in user.window.board.shown)
+    kinds = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit)
+    for control in (each for kind in kinds for each in user.window.findChildren(kind) if each.isVisible()):
+        is_part = isinstance(control, QScrollBar) or isinstance(control.parent(), QAbstractSpinBox)
+        assert is_part or control.accessibleName() or control.text()
+
+
+def test_projector_mode_and_the_dark_theme(user):
+    user.key(Key.Key_D, CTRL)
+    assert user.shows("fit", DARK.points, 2013, 12.9)
+    user.key(Key.Key_F5)
+    user.window.resize(1024, 740)
+    user.key(Key.Key_Up)
+    assert not user.window.sidebar.isVisible()
+    assert (user.window.width(), user.scene.settings.alpha) == (1024, 0.15)
+
+
+def test_f1_opens_the_manual(user):
+    from mlstudio.views.manual import Manual
+
+    user.key(Key.Key_F1)
+    assert len(user.window.findChild(Manual).page.toPlainText()) > 1000
