@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 ROOT = Path(SPECPATH)
 sys.path[:0] = [str(ROOT / "packaging"), str(ROOT)]
@@ -13,7 +13,6 @@ import notices  # noqa: E402
 import trimming  # noqa: E402
 
 from mlstudio import __version__  # noqa: E402
-from mlstudio.cli import COMMANDS  # noqa: E402
 
 analysis = Analysis(
     [str(ROOT / "mlstudio" / "__main__.py")],
@@ -23,7 +22,7 @@ analysis = Analysis(
         (str(ROOT / "docs"), "docs"),
         *(entry for package in ("ziamath", "ziafont", "latex2mathml") for entry in collect_data_files(package)),
     ],
-    hiddenimports=[f"mlstudio.cli.{name}" for name in ("window", *COMMANDS)],
+    hiddenimports=collect_submodules("mlstudio"),  # Commands are imported by name.
     excludes=trimming.UNUSED_MODULES,
 )
 binaries, datas = trimming.needed(analysis.binaries), trimming.needed(analysis.datas)

@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from importlib.metadata import Distribution, distribution, distributions
+from importlib.metadata import Distribution, distributions
 from pathlib import Path
 
 from trimming import Entry, is_from_system
@@ -26,7 +26,7 @@ def gather(entries: list[Entry], folder: Path) -> Path:
 
     sources = {Path(source) for _, source, _ in entries if source}
     packages = [each for each in distributions() if not sources.isdisjoint(map(each.locate_file, each.files or ()))]
-    packages = {package.name: package for package in (*packages, distribution("pyinstaller"))}
+    packages = {package.name: package for package in (*packages, *distributions(name="pyinstaller"))}
     lines = [f"Python {platform.python_version()}: Python.txt"]
     lines += [_copy_licence(packages[name], folder) for name in sorted(packages, key=str.lower)]
     lines += sorted({_copy_copyright(path, folder) for path in sources if is_from_system(str(path))})

@@ -1,5 +1,8 @@
 """`mlstudio [FILE]`: open the window."""
 
+import os
+import signal
+import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from pathlib import Path
 
@@ -9,7 +12,8 @@ _OTHERS = """other commands (each has --help):
   mlstudio fit FILE      train with no window
   mlstudio plot FILE     save a picture of the views
   mlstudio lessons       check lesson files
-  mlstudio mark FOLDER   mark hand-ins"""
+  mlstudio mark FOLDER   mark hand-ins
+  mlstudio timing        time descent against the normal equation"""
 
 
 def main(arguments: list[str]) -> int:
@@ -21,7 +25,19 @@ def main(arguments: list[str]) -> int:
     )
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table, a project or a lesson")
     parser.add_argument("--version", action="version", version=f"ML Studio {__version__}")
+    parser.add_argument(
+        "--self-test", action="store_true", help="try every part on this machine, and exit 0 if all work"
+    )
     options = parser.parse_args(arguments)
+    # Python would turn Ctrl+C into an error inside some slot. This ends the program, and leaves the autosave.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    if options.self_test:
+        if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+            os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        from mlstudio import selftest
+
+        return selftest.run()
 
     from mlstudio import app
 

@@ -55,12 +55,22 @@ class Log:
                 with suppress(OSError):
                     print(entry.rstrip(), file=stream)
 
+    def listen_to_qt(self) -> None:
+        """Call it before the application is made, to hear if Qt cannot start."""
+        qInstallMessageHandler(self._hear_qt)
+
+    def _hear_qt(self, kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg and "platform plugin" in message:
+            self.write(f"mlstudio: {NO_SCREEN}")
+            os._exit(2)  # Qt would abort on our return.
+        if "propagateSizeHints" not in message:  # Said of every window that is off screen.
+            self.write(f"Qt: {message}")
+
 
 class LastResort(QObject):
     _failed = Signal(object)  # Where the error came from.
 
     def __init__(self) -> None:
-        """Make it before the application, so that it hears if Qt cannot start."""
         super().__init__()
         self.log = Log()
         self._counts: Counter[object] = Counter()
@@ -68,7 +78,7 @@ class LastResort(QObject):
         self._is_answering, self._quiet_until = False, 0.0
         sys.excepthook = self._catch
         threading.excepthook = lambda caught: self._catch(caught.exc_type, caught.exc_value, caught.exc_traceback)
-        qInstallMessageHandler(self._hear_qt)
+        self.log.listen_to_qt()
         if self.log.file:
             faulthandler.enable(self.log.file)
 
@@ -112,9 +122,3 @@ class LastResort(QObject):
         record = f"The details are in {self.log.path}." if self.log.file else "The log could not be written."
         headline = "Something went wrong in ML Studio. It is not your doing."
         dialogs.ask(self._window, headline, f"{work} {advice}\n\n{record} Nothing is sent anywhere.", "Carry on")
-
-    def _hear_qt(self, kind: QtMsgType, _: QMessageLogContext, message: str) -> None:
-        if kind == QtMsgType.QtFatalMsg and "platform plugin" in message:
-            self.log.write(f"mlstudio: {NO_SCREEN}")
-            os._exit(2)  # Qt would abort on our return.
-        self.log.write(f"Qt: {message}")

@@ -1,0 +1,154 @@
+"""The checks, in order. Each one's name is what the self-test prints."""
+
+import io
+import pkgutil
+import zipfile
+from importlib import import_module
+
+from PySide6.QtGui import QFontMetrics, QIcon, QImage
+
+import mlstudio
+from mlstudio.data.examples import EXAMPLES
+from mlstudio.model.scene import Scene
+from mlstudio.selftest.trial import Trial, require, require_ink
+from mlstudio.shipped import MANUAL, RESOURCES
+from mlstudio.views import theme
+from mlstudio.views.formulas import formula_image
+from mlstudio.views.manual import Manual
+
+_ROWS = [(1.5, 4.0), (2.5, 6.0), (4.5, 10.0), (5.25, 11.5)]
+
+
+def modules(trial: Trial) -> None:
+    for module in pkgutil.walk_packages(mlstudio.__path__, "mlstudio."):
+        if module.name != "mlstudio.__main__":
+            import_module(module.name)
+
+
+def fonts(trial: Trial) -> None:
+    metrics = QFontMetrics(theme.font())
+    missing = [sign for sign in "Ax0θαλσμ−²→" if not metrics.inFontUcs4(ord(sign))]
+    require(not missing, f"No font on this machine has {' '.join(missing)}. Install one such as DejaVu Sans.")
+
+
+def icons(trial: Trial) -> None:
+    # By way of Qt's plugins, as the style sheet and the desktop load them.
+    require_ink(QImage(str(RESOURCES / "icons" / "down.svg")), "An arrow")
+    require_ink(QIcon(str(RESOURCES / "icons" / "app.svg")).pixmap(64).toImage(), "The program's icon")
+
+
+def training(trial: Trial) -> None:
+    trial.intents.change.emit({"predict": (("2014",),)})
+    trial.intents.seek_end.emit()
+    answer = trial.settle().predictions[0]
+    require(not isinstance(answer, Exception) and "12.321" in answer.text, f"2014 does not give 12.321: {answer}")
+    trial.intents.solve_exactly.emit()
+    require(trial.settle().trained.solution, "The normal equation gave no answer.")
+
+
+def examples(trial: Trial) -> None:
+    for key, example in EXAMPLES.items():
+        require(example.load().rows, f"The example “{key}” is empty.")
+
+
+def plots(trial: Trial) -> None:
+    for key in ("overlap", "blobs"):
+        trial.intents.open_example.emit(key)
+        _require_plots(trial)
+    trial.intents.choose_model.emit("function")
+    _require_plots(trial)
+    trial.intents.open_example.emit("years")
+    trial.intents.show.emit({"surface": True})
+    _require_plots(trial)
+
+
+def pages(trial: Trial) -> None:
+    drawer = trial.window.drawer
+    for name in drawer.tabs:
+        drawer.open(name)
+        trial.settle()
+        require_ink(drawer.page(name).grab().toImage(), f"The page “{name}”")
+    drawer.open(None)
+
+
+def text_files(trial: Trial) -> None:
+    """Semicolons beside decimal commas call for the dialect detector, and the names for each codec."""
+    rows = "".join(f"{x};{y}\n" for x, y in _ROWS).replace(".", ",")
+    for encoding, name in (("utf-8", "größe"), ("utf-16", "größe"), ("cp1252", "größe"), ("gb18030", "房屋面积")):
+        _require_table(trial.open(f"données {encoding}.csv", f"{name};y\n{rows}".encode(encoding)), name)
+
+
+def workbooks(trial: Trial) -> None:
+    _require_table(trial.open("book.xlsx", _workbook()), "size")
+
+
+def saving_and_reopening(trial: Trial) -> None:
+    documents = trial.session.documents
+    trial.intents.open_example.emit("houses")
+    trial.intents.change.emit({"alpha": 0.125, "steps": 20})
+    saved = trial.settle().settings
+    documents.path = trial.folder / "mon projet é.mlstudio"
+    documents.save()
+    trial.settle()
+    trial.intents.open_example.emit("years")
+    require(trial.open("mon projet é.mlstudio").settings == saved, "The project came back changed.")
+
+
+def formulas(trial: Trial) -> None:
+    require_ink(formula_image(r"J = \frac{1}{2m} \sum_i (\theta^T x - \text{price})^2", "#000000", 16, 1), "A formula")
+
+
+def manual(trial: Trial) -> None:
+    require((MANUAL / "labs.md").is_file(), "The manual's pages are missing.")
+    dialog = Manual(trial.window)
+    require_ink(dialog.page.grab().toImage(), "The manual")
+    dialog.deleteLater()
+
+
+CHECKS = (
+    modules,
+    fonts,
+    icons,
+    training,
+    examples,
+    plots,
+    pages,
+    text_files,
+    workbooks,
+    saving_and_reopening,
+    formulas,
+    manual,
+)
+
+
+def _require_plots(trial: Trial) -> None:
+    scene = trial.settle()
+    name = scene.workspace.experiment.table.name
+    require(scene.trained.track and scene.trained.track.last, f"“{name}” did not train.")
+    for plot in trial.window.board.shown:
+        require_ink(plot.grab().toImage(), f"The {plot.name} plot of “{name}”")
+
+
+def _require_table(scene: Scene, feature: str) -> None:
+    table = scene.workspace.experiment.table
+    require(table.names == (feature, "y"), f"The columns of “{table.name}” were read as {table.names}.")
+    rows = list(zip(*(column.numbers.tolist() for column in table.columns), strict=True))
+    require(rows == _ROWS, f"The rows of “{table.name}” were read as {rows}.")
+
+
+def _workbook() -> bytes:
+    """The least that counts as an .xlsx file."""
+    names = "".join(f'<c t="inlineStr"><is><t>{name}</t></is></c>' for name in ("size", "y"))
+    rows = "".join(f"<row><c><v>{x}</v></c><c><v>{y}</v></c></row>" for x, y in _ROWS)
+    schema = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    link = f'<Relationships><Relationship Id="r1" Type="{schema}/{{}}" Target="{{}}"/></Relationships>'
+    parts = {
+        "_rels/.rels": link.format("officeDocument", "xl/workbook.xml"),
+        "xl/_rels/workbook.xml.rels": link.format("worksheet", "worksheets/sheet1.xml"),
+        "xl/workbook.xml": f'<workbook xmlns:r="{schema}"><sheets><sheet name="Data" r:id="r1"/></sheets></workbook>',
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData><row>{names}</row>{rows}</sheetData></worksheet>",
+    }
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, text in parts.items():
+            archive.writestr(name, text)
+    return content.getvalue()
