@@ -33,7 +33,8 @@ def typeset(latex: str, colour: str = "#000000", size: float = 16, inline: bool 
     import ziamath
 
     ziamath.config.svg2 = False  # QtSvg knows no <symbol>.
-    prepared = _TEXT.sub(_for_ziamath, latex).replace(":=", r"\coloneq ")
+    # ziamath would space := as two signs, and a leading minus as a subtraction.
+    prepared = re.sub(r"(?<=[(=])\s*-", r"\\text{−}", _TEXT.sub(_for_ziamath, latex)).replace(":=", r"\coloneq ")
     try:
         with _one_at_a_time:
             svg = ziamath.Latex(prepared, size=size, color=colour, inline=inline).svgxml()

@@ -24,6 +24,7 @@ from mlstudio.views.formulas import formula_image
 
 MATHS_SIZE, ROW_HEIGHT, HEADING_HEIGHT = 15, 17, 20
 _GUTTER, _CELL_GAP, _PART_GAP, _NARROWEST, _ROOMY = 22, 11, 4, 210, 280
+_SHORT_STACK = 7  # Lines.
 WRAPPED = int(Qt.TextFlag.TextWordWrap)
 
 
@@ -106,7 +107,8 @@ class Layout:
         sections = working.document.sections
         columns = [_Column([(place, each)], *self._widths(place, each)) for place, each in enumerate(sections)]
         bands = self._bands(columns, width)
-        if len(bands) > 1 and sections[-1].may_stack:
+        is_short = sum(len(section.blocks) for section in sections[-2:]) <= _SHORT_STACK
+        if sections[-1].may_stack and (is_short or len(bands) > 1):
             *others, upper, lower = columns
             both = _Column(
                 upper.sections + lower.sections, max(upper.least, lower.least), max(upper.wanted, lower.wanted)

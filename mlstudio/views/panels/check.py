@@ -1,0 +1,201 @@
+"""The Check my numbers page. It checks as the learner types, and again whenever the run changes."""
+
+import re
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox, QVBoxLayout, QWidget
+
+from mlstudio.errors import InputError
+from mlstudio.learn.judge import STEP_LIMIT
+from mlstudio.model.notation import listing
+from mlstudio.model.predictions import next_row
+from mlstudio.model.problems import Slope
+from mlstudio.model.scene import Scene
+from mlstudio.views.intents import Intents
+from mlstudio.views.panels.drawer import Page
+from mlstudio.views.widgets import Choice, Watch, as_button_text, as_html, button, label, row, with_role
+
+if TYPE_CHECKING:
+    from mlstudio.model.check import Finding, Quantity
+
+_HEADLINES = {
+    "right": ("Right", "good"),
+    "convention": ("Right, under another convention", "good"),
+    "mistake": ("Found the slip", "bad"),
+    "ambiguous": ("Cannot tell yet", "caution"),
+    "unknown": ("Not this run's numbers", "bad"),
+}
+_INVITATION = (
+    "Work a number out by hand or with your own program, and put it here. If it differs from this run's, "
+    "you will see the first step that differs, and the mistake that gives your number if it is a known one."
+)
+_PAUSE_MILLISECONDS = 450
+
+
+class CheckPage(Page):
+    name, title = "check", "Check my numbers"
+    models = ("linear", "logistic", "function")
+    wanted_height = 190
+
+    def __init__(self, intents: Intents) -> None:
+        super().__init__(intents)
+        self.finding: Finding | None = None
+        self._quantity: Quantity = "theta"
+        self._scene: Scene | None = None
+        self._watch, self._asked = Watch(), object()
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MILLISECONDS)
+        self._pause.timeout.connect(self.check)
+
+        self.quantity = Choice("What to check", self._choose, characters=11)
+        self.step = QSpinBox(minimum=0, maximum=STEP_LIMIT, value=1)
+        self.step.setToolTip(
+            "Step 0 is the start. For a column with no step numbers, this is the step of its first line."
+        )
+        self.new_row, self._for = QLineEdit(), label("for")
+        self.numbers = QPlainTextEdit(tabChangesFocus=True)
+        for entry, name in ((self.step, "Step"), (self.new_row, "New row"), (self.numbers, "Your numbers")):
+            entry.setAccessibleName(name)
+        for changed in (self.step.valueChanged, self.new_row.textChanged, self.numbers.textChanged):
+            changed.connect(self._check_soon)
+        question = row(label("My"), self.quantity, label("at step"), self.step, self._for, self.new_row, None)
+        question.setStretchFactor(self.new_row, 100)
+        asking = QVBoxLayout()
+        asking.addLayout(question)
+        asking.addWidget(self.numbers, 1)
+
+        self.headline, self.message, self.answer = label(role="title"), label(wrap=True), label(role="note", wrap=True)
+        self.fix = button("", self._apply_fix, "Change this run to match; this can be undone", role="fix")
+        self.reveal = button("Show this run's number", self._reveal)
+        self.show_step = button("Show the working", self._open_working, "For the first step that differs")
+        telling = QVBoxLayout(holder := QWidget())
+        telling.setContentsMargins(0, 3, 0, 0)
+        for text in (self.headline, self.message, self.answer):
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            telling.addWidget(text)
+        telling.addLayout(row(self.fix, self.reveal, self.show_step, None))
+        telling.addStretch()
+        area = QScrollArea(widgetResizable=True)
+        area.setWidget(holder)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        holder.setAutoFillBackground(False)
+        area.viewport().setAutoFillBackground(False)
+
+        halves = row(spacing=16)
+        halves.addLayout(asking, 4)
+        halves.addWidget(area, 5)
+        self.column.addLayout(halves)
+        self._say("", "title", _INVITATION)
+
+    def draw(self, scene: Scene) -> None:
+        self._scene, run = scene, scene.run
+        if not self._watch.changed(
+            run and run.descent, scene.settings, scene.display.use_w_and_b, scene.restrictions.is_veiled, self._quantity
+        ):
+            return
+        problem, supervised = run and run.problem, scene.supervised
+        names = problem.parameter_names(scene.display.use_w_and_b) if isinstance(problem, Slope) else ()
+        is_function = scene.settings.model == "function"
+        theta = listing(names) if is_function and names else "b and w" if scene.display.use_w_and_b else "θ"
+        options = {"theta": theta, "cost": "value of f" if is_function else "cost", "gradient": "gradient"}
+        options |= {} if is_function else {"prediction": "prediction"}
+        self._quantity = self._quantity if self._quantity in options else "theta"
+        self.quantity.offer(list(options.items()), self._quantity)
+        for part in (self._for, self.new_row):
+            part.setVisible(self._quantity == "prediction")
+        if supervised and self._quantity == "prediction":
+            typed = run.settings.predict if run else ()
+            self.new_row.setPlaceholderText("; ".join(typed[0] if typed else next_row(supervised.dataset)))
+            self.new_row.setToolTip(as_html("; ".join(feature.name for feature in supervised.dataset.features[:30])))
+        wanted = listing(names) if self._quantity in ("theta", "gradient") and len(names) > 1 else ""
+        wanted = f"one number each for {wanted}" if wanted else "a number"
+        self.numbers.setPlaceholderText(
+            f"Type {wanted}, such as 0.5333 or 8/15. Or paste your program's output, one step to a line."
+        )
+        self._check_soon() if scene.is_dragging else self.check()
+
+    def check(self) -> None:
+        self._pause.stop()
+        scene, text = self._scene, self.numbers.toPlainText()
+        self._asked = asked = object()
+        if scene and scene.restrictions.is_veiled:
+            self._say("", "title", "The lesson is holding back the steps to come. Give your answer in the lesson.")
+        elif not (scene and (run := scene.run)):
+            self._say("", "title", "There is no run to check against yet.")
+        elif not text.strip():
+            self._say("", "title", _INVITATION)
+        else:
+            quantity, step, cells = self._quantity, self.step.value(), self._row(scene)
+
+            def job() -> "Finding | str":
+                from mlstudio.model.check import check_numbers
+
+                try:
+                    return check_numbers(run, quantity, step, text, cells)
+                except InputError as error:  # Half-typed numbers belong beside the box, not in a notice.
+                    return str(error)
+
+            self._say("Checking…", "title", "")
+            self.intents.compute.emit("check", job, partial(self._receive, asked))
+
+    def _check_soon(self) -> None:
+        """A finding about other numbers must not stand beside these."""
+        self._asked = object()
+        if self.finding:
+            self._say("Checking…", "title", "")
+        self._pause.start()
+
+    def _choose(self, quantity: "Quantity") -> None:
+        self._quantity = quantity
+        self.intents.refresh.emit()
+
+    def _row(self, scene: Scene) -> tuple[str, ...]:
+        text = self.new_row.text().strip() or self.new_row.placeholderText()
+        if scene.dataset and len(scene.dataset.features) == 1:
+            return (text,)
+        separator = next((sign for sign in (r"[;\t]", ", ", ",") if re.search(sign, text)), " +")
+        return tuple(cell.strip() for cell in re.split(separator, text))
+
+    def _receive(self, asked: object, finding: "Finding | str") -> None:
+        if asked is not self._asked:
+            return
+        if isinstance(finding, str):
+            self._say("Cannot check that yet", "caution", finding)
+            return
+        headline, role = _HEADLINES[finding.kind]
+        headline += f": {listing(finding.mistakes)}" * (finding.kind == "mistake")
+        self._say(headline, role, finding.text, finding)
+
+    def _say(self, headline: str, role: str, message: str, finding: "Finding | None" = None) -> None:
+        self.finding = finding
+        with_role(self.headline, role).setText(headline)
+        self.headline.setVisible(bool(headline))
+        self.message.setText(message)
+        self.answer.setText(finding.answer if finding else "")
+        self.answer.setVisible(bool(finding and finding.kind == "right"))
+        self.reveal.setVisible(bool(finding and finding.kind != "right" and finding.answer))
+        self.fix.setVisible(bool(finding and finding.fix))
+        self.fix.setText(as_button_text(finding.fix.label) if finding and finding.fix else "")
+        self.show_step.setVisible(self._step_to_show() is not None)
+
+    def _step_to_show(self) -> int | None:
+        """θ at a step is the result of the step before; a cost or a gradient is worked out at its own."""
+        wrong, scene = self.finding.first_wrong_step if self.finding else None, self._scene
+        if wrong is None or not (scene and scene.run) or "working" in scene.restrictions.hidden:
+            return None
+        step = max(wrong - (self._quantity == "theta"), 0)
+        return step if step <= scene.run.last and self._quantity != "prediction" else None
+
+    def _reveal(self) -> None:
+        self.answer.show()
+        self.reveal.hide()
+
+    def _apply_fix(self) -> None:
+        if self.finding and self.finding.fix:
+            self.intents.apply_fix.emit(self.finding.fix)
+
+    def _open_working(self) -> None:
+        if (step := self._step_to_show()) is not None:
+            self.intents.seek.emit(step)
+            self.intents.open_page.emit("working")
