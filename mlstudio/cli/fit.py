@@ -1,13 +1,19 @@
 """`mlstudio fit`: train with no window."""
 
+import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 import msgspec
 
 from mlstudio.cli.options import experiment_from, experiment_parser
+from mlstudio.errors import InputError
+from mlstudio.model.experiment import Experiment
 from mlstudio.model.notation import number, numbers
+from mlstudio.model.problems import Supervised
+from mlstudio.model.run import begin
 from mlstudio.model.settings import Settings
-from mlstudio.model.summary import Summary, fit_experiment
+from mlstudio.model.summary import Summary, fit_experiment, summarise, summarise_solution
 
 _FIGURES = {
     "rows_used": "rows used",
@@ -30,11 +36,46 @@ _FIGURES = {
 def main(arguments: list[str]) -> int:
     parser = experiment_parser("fit", "Train a model and print the result.")
     parser.add_argument("--json", action="store_true", default=False, help="print one JSON object")
+    add = parser.add_argument_group("saving").add_argument
+    add("--save-predictions", type=Path, metavar="CSV", help="the table, with the model's answer for each row")
+    add("--save-steps", type=Path, metavar="CSV", help="the cost and θ at every step")
+    add("--save-script", type=Path, metavar="PY", help="a NumPy script that repeats the run")
     options = parser.parse_args(arguments)
+    paths = {name: path for name, path in vars(options).items() if name.startswith("save_")}
+    _check_outputs(options.file, list(paths.values()))
     experiment = experiment_from(options)
-    summary = fit_experiment(experiment)
+    summary = _fit_and_save(experiment, paths) if paths else fit_experiment(experiment)
     print(msgspec.json.encode(summary).decode() if options.json else "\n".join(_lines(summary, experiment.settings)))
     return 0
+
+
+def _check_outputs(source: Path | None, outputs: list[Path]) -> None:
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise InputError("Each thing to be saved needs a file of its own.")
+    for path in outputs:
+        if source and source.exists() and path.exists() and path.samefile(source):
+            raise InputError(f"Saving to “{path.name}” would replace the file being read. Choose another name.")
+
+
+def _fit_and_save(experiment: Experiment, paths: dict[str, Path]) -> Summary:
+    from mlstudio.export.script import write_script
+    from mlstudio.export.tables import write_predictions, write_steps
+
+    run = begin(experiment)
+    if experiment.settings.solver == "exact" and isinstance(run.problem, Supervised):
+        summary = summarise_solution(run.problem, experiment.settings)
+        if "save_steps" in paths:
+            raise InputError("The normal equation takes no steps, so --save-steps does not apply.")
+    else:
+        run.descent.advance()
+        summary = summarise(run, run.frame(run.last))
+    if path := paths.get("save_predictions"):
+        write_predictions(run, path)
+    if path := paths.get("save_steps"):
+        write_steps(run, path)
+    if (path := paths.get("save_script")) and (data := write_script(run, path)):
+        print(f"The script reads its data from {data}.", file=sys.stderr)
+    return summary
 
 
 def _lines(summary: Summary, settings: Settings) -> Iterator[str]:

@@ -20,7 +20,8 @@ def gradient_by_loop(X: list[Row], y: Row, theta: Row) -> Row:
 
 
 def gradient_by_arrays(X: Array, y: Array, theta: Array) -> Array:
-    return X.T @ (X @ theta - y) / len(y)
+    gradient: Array = X.T @ (X @ theta - y) / len(y)
+    return gradient
 
 
 def normal_equation(X: Array, y: Array) -> Array:

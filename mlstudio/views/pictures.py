@@ -1,10 +1,13 @@
 """Pictures of the plots, to save or copy. A plot keeps its title, equation and notes, and loses its buttons."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from math import ceil
 from typing import NamedTuple
 
 from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QImage, QImageWriter, QPainter
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetrics, QImage, QImageWriter, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -13,6 +16,7 @@ from mlstudio.views.plots.fit import FitPlot
 from mlstudio.views.plots.plot import Plot
 
 _MARGIN, _MOST_EQUATIONS, _LONGEST_LINE = 10, 4, 400
+_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 class _Words(NamedTuple):
@@ -44,7 +48,7 @@ def png_of(widget: QWidget) -> bytes:
 
 
 def svg_of(widget: QWidget, shown_at: QSize | None = None) -> bytes:
-    """Lines, marks and text stay vectors. Only smooth shading is embedded as an image."""
+    """Lines, marks and text stay vectors. Only smooth shading, and a window's controls, are embedded as images."""
     buffer, size = QBuffer(), picture_size(widget)
     # Version 1.1, because the default cannot clip.
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
@@ -55,8 +59,14 @@ def svg_of(widget: QWidget, shown_at: QSize | None = None) -> bytes:
     generator.setTitle(widget.title.text() if isinstance(widget, Plot) else "ML Studio")
     generator.setDescription(widget.surface.accessibleDescription() if isinstance(widget, Plot) else "The window")
     with QPainter(generator) as painter:
-        _paint(widget, painter)
-    return bytes(buffer.data().data())
+        if isinstance(widget, Plot):
+            _paint_plot(widget, painter)
+        else:
+            _paint_over_image(widget, painter)
+    # Qt writes its own alias for the font, which other programs would replace with a serif one.
+    font = theme.font()
+    alias, family = f'font-family="{font.family()}"', f"font-family=\"'{QFontInfo(font).family()}', sans-serif\""
+    return _NOT_XML.sub(b"", bytes(buffer.data().data()).replace(alias.encode(), family.encode()))
 
 
 def copy_picture(plot: Plot) -> None:
@@ -69,7 +79,11 @@ def image_of(widget: QWidget, scale: float = 2) -> QImage:
     image.fill(QColor(theme.current().paper))
     image.setDevicePixelRatio(scale)
     with QPainter(image) as painter:
-        _paint(widget, painter)
+        if isinstance(widget, Plot):
+            _paint_plot(widget, painter)
+        else:
+            with _exporting(widget.findChildren(Plot)):
+                widget.render(painter, QPoint())
     image.setDevicePixelRatio(1)
     return image
 
@@ -84,7 +98,7 @@ def as_png(image: QImage) -> bytes:
 def picture_size(widget: QWidget) -> QSize:
     if not isinstance(widget, Plot):
         return widget.size()
-    inner = widget.surface.size()
+    inner: QSize = widget.surface.size()
     words = sum(each.height(inner.width()) for each in (_heading(widget), *_footing(widget)))
     return inner + QSize(2 * _MARGIN, 2 * _MARGIN + words)
 
@@ -108,12 +122,13 @@ def _footing(plot: Plot) -> list[_Words]:
     return words
 
 
-def _paint(widget: QWidget, painter: QPainter) -> None:
-    plots = [widget] if isinstance(widget, Plot) else widget.findChildren(Plot)
+@contextmanager
+def _exporting(plots: list[Plot]) -> Iterator[None]:
+    """Painted afresh, and not from the screen's pixels."""
     for plot in plots:
         plot.is_exporting = True
     try:
-        _paint_plot(widget, painter) if isinstance(widget, Plot) else widget.render(painter, QPoint())
+        yield
     finally:
         for plot in plots:
             plot.is_exporting = False
@@ -121,12 +136,27 @@ def _paint(widget: QWidget, painter: QPainter) -> None:
 
 def _paint_plot(plot: Plot, painter: QPainter) -> None:
     """Piece by piece, so that nothing on screen has to be hidden or moved."""
-    width, height = plot.surface.width(), plot.surface.height()
+    width = plot.surface.width()
     painter.fillRect(QRect(QPoint(), picture_size(plot)), QColor(theme.current().paper))
     top = _heading(plot).paint(painter, _MARGIN, width)
-    source = plot.surface.mapToScene(plot.surface.rect()).boundingRect()
-    plot.surface.scene().prepareForPaint()
-    plot.surface.scene().render(painter, QRectF(_MARGIN, top, width, height), source)
-    top += height
+    _paint_surface(plot, painter, QPoint(_MARGIN, top))
+    top += plot.surface.height()
     for words in _footing(plot):
         top = words.paint(painter, top, width)
+
+
+def _paint_over_image(widget: QWidget, painter: QPainter) -> None:
+    """Qt's controls do not survive as SVG, so only the plots among them are vectors."""
+    painter.drawImage(widget.rect(), image_of(widget))
+    for plot in widget.findChildren(Plot):
+        if plot.isVisibleTo(widget):
+            _paint_surface(plot, painter, plot.surface.mapTo(widget, QPoint()))
+
+
+def _paint_surface(plot: Plot, painter: QPainter, corner: QPoint) -> None:
+    surface = plot.surface
+    target = QRectF(QRect(corner, surface.size()))
+    painter.fillRect(target, QColor(theme.current().paper))
+    surface.scene().prepareForPaint()
+    with _exporting([plot]):
+        surface.scene().render(painter, target, surface.mapToScene(surface.rect()).boundingRect())

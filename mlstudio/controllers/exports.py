@@ -1,0 +1,125 @@
+"""File ▸ Export: pictures of the plots, CSV files, and a script."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QMenu
+
+from mlstudio.controllers.documents import Documents
+from mlstudio.files import replacing
+from mlstudio.model.run import Run, train
+from mlstudio.views import dialogs
+from mlstudio.views.plots.plot import Plot
+
+_PLOTS = {
+    "fit": "&Data plot",
+    "contour": "Cost c&ontours",
+    "surface": "Cost s&urface",
+    "sweep": "S&weep",
+    "cost": "&Cost by step",
+}
+_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".csv": "CSV table", ".py": "Python script"}
+
+
+class Exports(QObject):
+    def __init__(self, documents: Documents) -> None:
+        super().__init__(documents)
+        self._documents, self._studio, self._window = documents, documents.studio, documents.window
+        self._folder: Path | None = None
+        self.menu = self._window.menus["File"].addMenu("&Export")
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self._fill_menu()  # Some systems never open an empty menu.
+        self._studio.intents.export_plot.connect(self._pop_up)
+
+    def copy_plot(self, plot: Plot) -> None:
+        from mlstudio.views.pictures import copy_picture
+
+        copy_picture(plot)
+        self._studio.intents.tell.emit("The plot is on the clipboard.")
+
+    def save_plot(self, plot: Plot, suffix: str) -> None:
+        from mlstudio.views.pictures import as_png, image_of, svg_of
+
+        # Painted before asking where, because playback goes on meanwhile.
+        picture = svg_of(plot) if suffix == ".svg" else image_of(plot)
+
+        def write(path: Path) -> None:
+            with replacing(path) as file:
+                file.write(picture if isinstance(picture, bytes) else as_png(picture))
+
+        self._save("Save the plot", f"-{plot.name}", suffix, write)
+
+    def save_predictions(self) -> None:
+        from mlstudio.export.tables import write_predictions
+
+        run, cursor, step = self._studio.trained.run, self._studio.playback.cursor, None
+        if run and 0 < cursor < run.last:
+            final, shown = "The finished model", f"The model at step {cursor:,}"
+            answer = dialogs.ask(self._window, "Which model should predict?", "", final, shown, "Cancel")
+            if answer == "Cancel":
+                return
+            step = cursor if answer == shown else None
+        self._save_run("Save the predictions", "-predictions", ".csv", partial(write_predictions, step=step))
+
+    def save_steps(self) -> None:
+        from mlstudio.export.tables import write_steps
+
+        self._save_run("Save every step", "-steps", ".csv", write_steps)
+
+    def save_script(self) -> None:
+        from mlstudio.export.script import write_script
+
+        self._save_run("Save the script", "-script", ".py", write_script)
+
+    def _save_run(self, title: str, ending: str, suffix: str, write: Callable[[Run, Path], Path | None]) -> None:
+        self._documents.finishing.emit()
+        experiment, run = self._studio.workspace.experiment, self._studio.trained.run
+        # A run that is still going belongs to the trainer's thread, so take its steps afresh.
+        earlier = run if run and run.is_finished else None
+        self._save(title, ending, suffix, lambda path: write(train(experiment, earlier), path))
+
+    def _save(self, title: str, ending: str, suffix: str, write: Callable[[Path], Path | None]) -> None:
+        """`write` runs in the background, and returns any second file that it made."""
+        offered = self._documents.suggest(ending + suffix)
+        offered = (self._folder or offered.parent) / offered.name
+        path = dialogs.choose_to_save(self._window, title, offered, {suffix: _KINDS[suffix]})
+        if path is None:
+            return
+        self._folder = path.parent
+
+        def done(beside: Path | None) -> None:
+            data = f", with its data beside it in “{beside.name}”" if beside else ""
+            self._studio.intents.tell.emit(f"Saved “{path.name}”{data}.")
+
+        self._documents.tasks.run(f"save {path}", f"Saving {path.name}…", lambda: write(path), done)
+
+    def _fill_menu(self) -> None:
+        for submenu in self.menu.findChildren(QMenu):
+            submenu.deleteLater()
+        self.menu.clear()
+        for plot in self._window.board.shown:
+            self._offer_pictures(self.menu.addMenu(_PLOTS[plot.name]), plot)
+        self.menu.addSeparator()
+        # While a lesson asks what will happen, these would give the answer away.
+        has_run = self._studio.trained.run is not None and not self._studio.restrictions.is_veiled
+        for text, action, applies in (
+            ("Table with &predictions (CSV)…", self.save_predictions, self._studio.trained.dataset is not None),
+            ("Every &step (CSV)…", self.save_steps, True),
+            ("&NumPy script…", self.save_script, True),
+        ):
+            self.menu.addAction(text, action).setEnabled(has_run and applies)
+
+    def _offer_pictures(self, menu: QMenu, plot: Plot) -> None:
+        menu.addAction("&Copy", partial(self.copy_plot, plot))
+        menu.addAction("Save as &PNG…", lambda: self.save_plot(plot, ".png"))
+        menu.addAction("Save as &SVG…", lambda: self.save_plot(plot, ".svg"))
+
+    def _pop_up(self, plot: Plot) -> None:
+        menu = QMenu(plot)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._offer_pictures(menu, plot)
+        corner = plot.controls.mapToGlobal(plot.controls.rect().bottomRight())
+        corner.setX(corner.x() - menu.sizeHint().width())
+        menu.popup(corner)

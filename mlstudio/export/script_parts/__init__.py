@@ -1,0 +1,1 @@
+"""The sections of an exported script. Each function returns lines of Python."""
