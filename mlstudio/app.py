@@ -10,11 +10,15 @@ from PySide6.QtWidgets import QApplication
 
 from mlstudio.controllers.appearance import Appearance, starts_dark
 from mlstudio.controllers.autosave import Autosave
+from mlstudio.controllers.desktop import Desktop
 from mlstudio.controllers.documents import Documents
 from mlstudio.controllers.editing import Editor
+from mlstudio.controllers.exports import Exports
+from mlstudio.controllers.last_resort import LastResort
 from mlstudio.controllers.menus import Menus
 from mlstudio.controllers.studio import Studio
 from mlstudio.controllers.tasks import Tasks
+from mlstudio.controllers.timing import Timing
 from mlstudio.model.experiment import example
 from mlstudio.model.workspace import Workspace
 from mlstudio.views import theme
@@ -44,6 +48,7 @@ class Session(QObject):
         self.editor, self.tasks = Editor(self.studio), Tasks(self.window, self.studio)
         self.documents = Documents(self.studio, self.tasks)
         self.autosave, self.menus = Autosave(self.documents), Menus(self.documents)
+        self.exports, self.timing = Exports(self.documents), Timing(self.studio)
         self.appearance = Appearance(self.studio, is_dark)
         self.window.add_action("File", "&Quit", self.window.close, "Ctrl+Q")
         self.documents.finishing.connect(self.window.finish_typing)
@@ -76,8 +81,11 @@ class Session(QObject):
 
 
 def run(path: Path | None) -> int:
+    last_resort = LastResort()
     app = application()
     session = Session(is_dark=starts_dark())
+    last_resort.guard(session.window, session.autosave)
+    Desktop(app, session.intents)
     screen = session.window.screen().availableGeometry()
     session.window.resize(min(screen.width(), 1440), min(screen.height(), 880))
     session.studio.draw()

@@ -98,5 +98,7 @@ def test_text_features_are_one_hot_whatever_their_letter_case(tmp_path, capsys):
 
 
 def test_fit_never_imports_qt(samples):
-    code = f"import sys, mlstudio.cli as c; c.main(['fit', {str(samples / 'years.csv')!r}]); sys.exit('PySide6' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 0
+    code = "import sys, mlstudio.cli; sys.exit(mlstudio.cli.main() or 'PySide6' in sys.modules)"
+    assert (
+        subprocess.run([sys.executable, "-c", code, "fit", samples / "years.csv"], capture_output=True).returncode == 0
+    )

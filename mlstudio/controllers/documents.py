@@ -134,7 +134,7 @@ class Documents(QObject):
         def done(_: None) -> None:
             if self._safe is safe:  # Unless something else has been opened meanwhile.
                 self.path, self._safe = path, project.workspace
-            self._note_recent(path)
+            self.note_recent(path)
             self._retitle()
             self.saved.emit()
             then()
@@ -176,11 +176,11 @@ class Documents(QObject):
         def adopt() -> None:
             self.replace(project, f"Open {path.name}", None if options else path)
             self._source, self.studio.can_reread = (path, options) if options else None, bool(options)
-            self._note_recent(path)
+            self.note_recent(path)
 
         self.once_safe(adopt)
 
-    def _note_recent(self, path: Path) -> None:
+    def note_recent(self, path: Path) -> None:
         name = str(path.resolve())
         remember(recent=[name, *(other for other in load_preferences().recent if other != name)][:_MOST_RECENT])
 

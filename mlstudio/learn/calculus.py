@@ -69,7 +69,7 @@ _BINARY = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operato
 
 def derivative(root: Node, variable: int) -> Node:
     slopes: dict[Node, Node] = {}
-    for node in _in_order([root]):
+    for node in in_order([root]):
         if not node.parts:
             slopes[node] = ONE if node.op == "variable" and node.value == variable else ZERO
         elif node.op in _UNARY:
@@ -96,7 +96,7 @@ def _binary_rule(node: Node, u: Node, v: Node, du: Node, dv: Node) -> Node:
             return add(times(times(v, power(u, lowered)), du), times(times(node, call("log", u)), dv))
 
 
-def _in_order(roots: Sequence[Node]) -> list[Node]:
+def in_order(roots: Sequence[Node]) -> list[Node]:
     """Every node once, each after its parts."""
     done: dict[Node, None] = {}
     waiting = list(roots)
@@ -112,7 +112,7 @@ class Program:
     """Evaluates formulas on numbers or whole arrays, working out each shared part once."""
 
     def __init__(self, *roots: Node) -> None:
-        nodes = _in_order(roots)
+        nodes = in_order(roots)
         place = {node: index for index, node in enumerate(nodes)}
         self._numbers = [np.float64(node.value) for node in nodes]
         self._inputs = [(place[node], int(node.value)) for node in nodes if node.op == "variable"]

@@ -93,11 +93,11 @@ class Dataset:
     def input_names(self) -> tuple[str, ...]:
         """Numeric features, then a 0-or-1 column for each label of a text feature, then derived features."""
         names = [self.features[index].name for index in self.numeric]
-        names += [f"{self.features[index].name}={self.features[index].levels[level]}" for index, level in self._one_hot]
+        names += [f"{self.features[index].name}={self.features[index].levels[level]}" for index, level in self.one_hot]
         return (*names, *self.settings.derived)
 
     @cached_property
-    def _one_hot(self) -> list[tuple[int, int]]:
+    def one_hot(self) -> list[tuple[int, int]]:
         # The first label is the baseline, which the intercept stands for.
         first = int(self.settings.intercept and self.settings.model != "kmeans")
         return [(index, level) for index, f in enumerate(self.features) for level in range(first, len(f.levels))]
@@ -110,7 +110,7 @@ class Dataset:
     def inputs(self, values: Sequence[Array]) -> list[Array]:
         """From one array for each feature to one for each of `input_names`."""
         numeric = [values[index] for index in self.numeric]
-        one_hot = [(values[index] == level).astype(float) for index, level in self._one_hot]
+        one_hot = [(values[index] == level).astype(float) for index, level in self.one_hot]
         return [*numeric, *one_hot, *(np.broadcast_to(x, len(values[0])) for x in self._derived(numeric))]
 
     def values_of(self, rows: Array | slice) -> list[Array]:

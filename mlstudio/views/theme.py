@@ -1,5 +1,7 @@
 """Colours and sizes. One colour means one thing in every view, and the palettes suit colour-blind eyes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 from string import Template
@@ -55,6 +57,17 @@ _current = LIGHT
 
 def current() -> Theme:
     return _current
+
+
+@contextmanager
+def using(chosen: Theme) -> Iterator[None]:
+    """For painting a picture in other colours than the window's."""
+    global _current
+    before, _current = _current, chosen
+    try:
+        yield
+    finally:
+        _current = before
 
 
 def tint(colour: str, opacity: float) -> QColor:

@@ -17,17 +17,19 @@ from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QSplitter, QVBoxLay
 
 from mlstudio.model.scene import Scene
 from mlstudio.views.intents import Intents
+from mlstudio.views.panels.check import CheckPage
 from mlstudio.views.panels.drawer import Drawer, Page
 from mlstudio.views.panels.notice import Notice
 from mlstudio.views.panels.sidebar import Sidebar
 from mlstudio.views.panels.tabs import PredictPage, ResultPage, RunsPage, TablePage
 from mlstudio.views.panels.transport import Transport
 from mlstudio.views.panels.verdict_bar import VerdictBar
+from mlstudio.views.panels.working import WorkingPage
 from mlstudio.views.plots.board import Board
 from mlstudio.views.widgets import Tool, row, toggle
 
 MODES = {"linear": "Regression", "logistic": "Classification", "kmeans": "Clustering", "function": "Any function"}
-PAGES: list[type[Page]] = [TablePage, ResultPage, RunsPage, PredictPage]
+PAGES: list[type[Page]] = [TablePage, ResultPage, WorkingPage, CheckPage, RunsPage, PredictPage]
 _MENUS = ("File", "Edit", "Run", "View", "Learn", "Help")
 Keys = str | QKeySequence.StandardKey
 

@@ -1,0 +1,144 @@
+"""Lending the studio to a lesson, and giving it back as the student had it."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from mlstudio.controllers.documents import Documents
+from mlstudio.learn.judge import STEP_LIMIT
+from mlstudio.model.lessons.judging import restrictions
+from mlstudio.model.lessons.setups import PAGES
+from mlstudio.model.lessons.sitting import Sitting, workspace_for
+from mlstudio.model.project import Project
+from mlstudio.model.scene import FLAT_OUT, SPEEDS, Restrictions
+from mlstudio.model.undo import UndoHistory
+from mlstudio.views.panels.lesson_task import stack
+
+_ROOMY = 1200  # In a narrower window, the task's controls go under the lesson and the sidebar's place to the plots.
+_SECONDS_A_RUN, _FEW_CONTROLS = 8, 8
+
+
+@dataclass(frozen=True)
+class _Own:
+    """The student's own work."""
+
+    project: Project
+    path: Path | None
+    is_safe: bool
+    history: UndoHistory
+    page: str | None
+    speed: int
+
+
+class Staging(QObject):
+    displaced = Signal()  # The student has opened something else.
+
+    def __init__(self, documents: Documents, panel: QWidget) -> None:
+        super().__init__(documents)
+        self._documents, self._studio, self._window = documents, documents.studio, documents.window
+        self._own: _Own | None = None
+        self._sitting: Sitting | None = None
+        self._opened: set[str] = set()
+        self._is_narrow = self.is_loading = False
+        self.side = QWidget()
+        self._column = stack(self.side, panel)
+        self._column.setStretchFactor(panel, 1)
+        self._window.body.addWidget(self.side)
+        self.side.hide()
+        documents.replaced.connect(self._replaced)
+        self._studio.drawn.connect(self._fit)
+
+    def begin_task(self, sitting: Sitting) -> None:
+        studio, documents, task, page = self._studio, self._documents, sitting.task, self._window.drawer.current
+        self._own = self._own or _Own(
+            studio.project,
+            documents.path,
+            not documents.has_unsaved_work,
+            studio.history,
+            page.name if page else None,
+            studio.playback.speed,
+        )
+        self._sitting, self._opened = sitting, set()
+        self._window.drawer.open(None)
+        self._restrict()
+        workspace = workspace_for(task, sitting.record)
+        project = Project(workspace, task.display, STEP_LIMIT if task.step is None else task.step)
+        # Undo must lead neither to another task nor to the student's own work.
+        self._load(project, UndoHistory(workspace))
+        for section in self._window.sidebar.sections:
+            is_needed = any(field.is_folded and field.name in task.allowed for field in section.fields)
+            if section.more.isChecked() != (is_needed and len(task.allowed) <= _FEW_CONTROLS):
+                section.more.click()
+        self.follow(sitting)
+
+    def follow(self, sitting: Sitting) -> None:
+        """Give back whatever the answers so far have earned."""
+        was_veiled, self._sitting = self._studio.restrictions.is_veiled, sitting
+        self._restrict()
+        held = self._studio.restrictions
+        for name in sitting.task.opens:
+            if name in PAGES and name not in held.hidden | self._opened:
+                self._studio.intents.open_page.emit(name)
+                self._opened.add(name)
+            elif name.startswith("sweep ") and not (held.is_veiled or name in self._opened):
+                self._studio.intents.sweep.emit(name.removeprefix("sweep "))
+                self._opened.add(name)
+        if was_veiled and not held.is_veiled:
+            self.play() if sitting.task.step is None else self._studio.playback.seek(sitting.task.step)
+
+    def play(self) -> None:
+        """From the start, slowly enough to follow and fast enough to sit through."""
+        playback = self._studio.playback
+        playback.set_speed(next((s for s in SPEEDS if playback.last <= s * _SECONDS_A_RUN), FLAT_OUT))
+        playback.seek(0)
+        playback.toggle()
+
+    def give_back(self) -> None:
+        own = self._own
+        self._release()
+        if own:
+            self._load(own.project, own.history, own.path, own.is_safe)
+            self._window.drawer.open(own.page)
+            self._studio.playback.set_speed(own.speed)
+
+    def _load(self, project: Project, history: UndoHistory, path: Path | None = None, is_safe: bool = True) -> None:
+        self.is_loading = True
+        self._studio.history = UndoHistory(self._studio.workspace)
+        self._documents.replace(project, "Lesson", path, is_safe)
+        self._studio.history = history
+        self._studio.changed.emit()
+        self.is_loading = False
+
+    def _replaced(self) -> None:
+        if self._own and not self.is_loading:
+            self._release()
+            self.displaced.emit()
+
+    def _release(self) -> None:
+        self._own = self._sitting = None
+        self._restrict()
+        self._fit()
+
+    def _restrict(self) -> None:
+        sitting, wanted = self._sitting, Restrictions()
+        if sitting:
+            wanted = restrictions(sitting.task, sitting.record)
+            if self._is_narrow:
+                wanted = replace(wanted, hidden=wanted.hidden | (wanted.locked - {"predict", "cost"}) | {"note"})
+        if wanted != self._studio.restrictions:
+            self._studio.restrict(wanted)
+
+    def _fit(self) -> None:
+        sidebar, is_narrow = self._window.sidebar, bool(self._sitting) and self._window.width() < _ROOMY
+        if is_narrow != self._is_narrow:
+            self._is_narrow, was_hidden = is_narrow, sidebar.isHidden()
+            self._column.addWidget(sidebar) if is_narrow else self._window.body.insertWidget(0, sidebar)
+            sidebar.setVisible(not was_hidden)
+            sidebar.setMinimumHeight(0)
+            sidebar.setMaximumHeight(1 << 20)
+            self._restrict()
+        if is_narrow and (inside := sidebar.widget()):
+            has_controls = any(not section.isHidden() for section in sidebar.sections)
+            sidebar.setFixedHeight(min(inside.sizeHint().height(), self._window.height() // 3) * has_controls)

@@ -1,0 +1,68 @@
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QByteArray
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from mlstudio.model.experiment import example, for_table
+from mlstudio.model.workspace import Workspace
+from mlstudio.views import theme
+from mlstudio.views.pictures import picture_size, png_of, svg_of
+from tests.making import table_of
+
+
+def words_in(svg):
+    return " ".join(text.text.strip() for text in ElementTree.fromstring(svg).iterfind(".//{*}text"))
+
+
+def accent_in(image):
+    image = image.convertToFormat(QImage.Format.Format_RGB32)
+    pixels = np.array(image.constBits()).reshape(image.height(), -1, 4)[..., 2::-1].astype(int)
+    return np.abs(pixels - QColor(theme.current().accent).getRgb()[:3]).max(axis=-1) < 40
+
+
+def test_a_picture_has_the_words_that_matter_and_no_hints(session):
+    plot = session.window.board.plot("fit")
+    session.intents.seek_end.emit()
+    session.settle()
+    svg = svg_of(plot)
+    assert all(words in words_in(svg) for words in ("Data and fit", "step 140", "2004", plot.equation.text()))
+    assert "Click" in plot.hint.text()
+    assert "Click" not in words_in(svg)
+    assert "Fit along" not in words_in(svg)
+    assert b"<image" not in svg
+    assert not plot.is_exporting
+
+
+def test_a_long_note_is_wrapped_and_not_cut(open_session):
+    plot = open_session(Workspace(example("houses"))).window.board.plot("contour")
+    plot.say(note := plot.note.text() * 4)
+    assert "slice" in note
+    assert note.replace(" ", "") in words_in(svg_of(plot)).replace(" ", "")
+
+
+def test_names_stay_text(open_session):
+    table = table_of(**{"<b>age<30 & \x01": [1, 2, 4], "</text>": [1, 2, 3]})
+    words = words_in(svg_of(open_session(Workspace(for_table(table))).window.board.plot("fit")))
+    assert "<b>age<30 &" in words
+    assert "</text>" in words
+
+
+def test_png_and_svg_show_the_same_curve(session):
+    session.intents.seek_end.emit()
+    session.settle()
+    plot = session.window.board.plot("cost")
+    png = QImage.fromData(png_of(plot))
+    assert png.size() == picture_size(plot) * 2
+    drawn = QImage(png.size(), QImage.Format.Format_RGB32)
+    with QPainter(drawn) as painter:
+        QSvgRenderer(QByteArray(svg_of(plot))).render(painter)
+    first, second = accent_in(png), accent_in(drawn)
+    assert first.sum() > 1000
+    assert (first & second).sum() == pytest.approx(first.sum(), 0.1)
+
+
+def test_any_widget_can_be_pictured(session):
+    assert QImage.fromData(png_of(session.window)).size() == session.window.size() * 2
