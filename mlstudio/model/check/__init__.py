@@ -66,6 +66,8 @@ def check_numbers(
             raise
         findings = []
         for entries in ways:
+            if not problem.dataset:  # A typed function is f(w, b), with b last.
+                entries = [Entry(e.step, e.numbers[::-1]) if e.starts_with_b else e for e in entries]
             replayer.renew()
             findings.append(_Comparison(replayer, entries, some).finding())
     except OutOfWork:
@@ -122,6 +124,12 @@ class _Comparison:
         pairs = zip(entry.numbers, answer[self.some].tolist(), strict=True)
         return all(_agrees(typed, value, noise) for typed, value in pairs)
 
+    def _is_exact(self, recipe: Recipe) -> bool:
+        """Whether the first entry would match however many zeros followed its digits."""
+        first = self.entries[0]
+        exact = Entry(first.step, tuple(replace(typed, unit=0.0) for typed in first.numbers))
+        return any(self._matches(exact, answer) for answer in self.replayer.values(recipe, first.step))
+
     def explanations(self, candidates: Iterable[Explanation]) -> list[Explanation]:
         """Those that reproduce every number; of several with the same names, the first."""
         found: dict[frozenset[str], Explanation] = {}
@@ -154,8 +162,8 @@ class _Comparison:
         if len(self.entries) > 1:
             steps = f"All {len(self.entries):,} steps, from {self.entries[0].step:,} to {self.entries[-1].step:,}"
             return Finding("right", f"{steps}, are right to the digits given{units}.")
-        gaps = np.abs(answer - [typed.value for typed in given])
-        if not (gaps > 1e-9 * np.abs(answer) + self.noise).any():
+        gaps = [abs(value - typed.value) for value, typed in zip(answer.tolist(), given, strict=True)]
+        if self._is_exact(Recipe()):
             return Finding("right", f"Exactly right{units}.")
         if any(typed.digits == 1 and typed.unit >= 1 and gap > 0.01 for typed, gap in zip(given, gaps, strict=True)):
             return Finding("ambiguous", "That is too rough to tell right from wrong. Give three or four digits.")
@@ -173,7 +181,9 @@ class _Comparison:
         if (OPTIMUM,) in found and self.run.settings.solver == "exact":
             return Finding("right", "Right, to the digits given, for the normal equation's θ.")
         # Among a hundred pairs, one would match a rough number by chance.
-        if not found and sum(typed.digits for entry in self.entries for typed in entry.numbers) >= 4:
+        digits = sum(typed.digits for entry in self.entries for typed in entry.numbers)
+        if not found and digits >= 4 and not self.was_cut_short:
+            self.replayer.renew(0.2)
             found = self.explanations(pair for pair in combinations(variants, 2) if _can_combine(*pair))
 
         opening = ""
@@ -183,10 +193,12 @@ class _Comparison:
         if not found:
             return Finding("unknown", opening + self._unexplained(wrong, answers), (), wrong.step)
         names = tuple(dict.fromkeys(variant.name for explanation in found for variant in explanation))
+        if digits < 3 and not any(self._is_exact(recipe_of(*explanation)) for explanation in found):
+            guess = f"It could come from this: {_named(found, 'or')}. But so few digits can match by chance"
+            return Finding("ambiguous", f"That is not this run's number. {guess}, so give more.", names, wrong.step)
         is_convention = all(variant.is_convention for explanation in found for variant in explanation)
-        reasons = " ".join(variant.explanation for explanation in found[:2] for variant in explanation)
+        reasons = " Or else: ".join(" ".join(variant.explanation for variant in each) for each in found[:2])
         if len(found) > 1:
-            reasons = " Or else: ".join(" ".join(variant.explanation for variant in each) for each in found[:2])
             text = f"{opening}More than one thing gives these numbers: {_named(found, 'or')}. "
             text += "Each is a convention, not a mistake. " * is_convention
             text += f"{reasons} More digits, or another step, may tell them apart."
@@ -195,7 +207,7 @@ class _Comparison:
             fixes = [variant.fix for variant in found[0] if variant.fix]
             changes = {name: value for fix in fixes for name, value in fix.changes.items()}
             fix = Fix(fixes[0].label if len(fixes) == 1 else "Use your conventions", changes) if fixes else None
-            return Finding("convention", f"Right under another convention. {reasons}", names, fix=fix)
+            return Finding("convention", f"Right, under another convention. {reasons}", names, fix=fix)
         opening += "Two things together give these numbers. " * (len(found[0]) > 1)
         return Finding("mistake", opening + reasons, names, wrong.step)
 
@@ -229,7 +241,7 @@ class _Comparison:
         digits = min(max(6, *(typed.digits + 1 for typed in entry.numbers if typed.unit), 0), 12)
         shown = [_written(answer.tolist(), digits) for answer in answers]
         value = shown[0] if shown[0] == shown[-1] else f"{shown[0]} scaled, or {shown[1]} in the data's units"
-        return f"At step {entry.step:,} this run has {_NAMES[self.quantity]} at {value}."
+        return f"In this run, {_NAMES[self.quantity]} at step {entry.step:,} is {value}."
 
 
 def _written(values: Sequence[float], digits: int) -> str:

@@ -21,6 +21,9 @@ _WRAPPING = re.compile(
     r"\b(?:np\.\w+|array|tensor|matrix)(?=\()|\b(?:dtype|grad_fn|requires_grad)=[\w.<>]+"
     r"|(?<=\w)\[\d+\](?= ?[=:])|(?<=\b[Jfh])\([^()\n]{0,80}\)"
 )
+# "Epoch 3/100" is no fraction, and in "after 3 steps" the number comes first.
+_STEP = r"(?:step|iter|iteration|epoch)"
+_OF_HOW_MANY, _COUNTED = re.compile(rf"({_STEP} ?\[?\d+) ?(?:/|of) ?\d+"), re.compile(rf"\bafter (\d+) {_STEP}s?\b")
 _DIGITS = {
     "point": r"\d+\.?\d*|\.\d+",
     "comma": r"\d+(?:,\d+)?",
@@ -51,6 +54,7 @@ class Entry:
 
     step: int
     numbers: tuple[Typed, ...]
+    starts_with_b: bool = False  # A number labelled b, or as the intercept, was put first.
 
 
 Line = list[tuple[str, Typed]]  # Each number with the word that labels it.
@@ -66,7 +70,7 @@ def readings(text: str, width: int, first_step: int, quantity: Quantity | None) 
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"That is more than {MAX_CHARACTERS:,} characters. Paste the first few thousand steps.")
     text = _WRAPPING.sub(" ", _TIMES_TEN.sub(lambda power: f"e{power[1] or power[2]}", text)).translate(_LOOKALIKES)
-    if re.search(r"\d[\s,]+(?:\.\.\.|…)[\s,]+-?\d|\]\s+\.\.\.\s+\[", text):
+    if re.search(r"\d\.?[\s,]+(?:\.\.\.|…)[\s,]+-?\d|\]\s+\.\.\.\s+\[", text):
         raise InputError("Some of the numbers were printed as “...”. Print them all, one step to a line.")
     marks = ["point"]
     if re.search(r"\d,\d", text):
@@ -91,7 +95,7 @@ def _lines(text: str, mark: str) -> list[Line]:
         r"|(?P<word>[^\W\d][\w∂/]*|[∂∇][\w∂/]*)"
     )
     lines, header = list[Line](), list[str]()
-    for written in text.lower().splitlines():
+    for written in _COUNTED.sub(r"step \1:", _OF_HOW_MANY.sub(r"\1:", text.lower())).splitlines():
         breathe()
         line, words, label = Line(), list[str](), ""
         for found in token.finditer(written):
@@ -133,6 +137,10 @@ def _typed(found: re.Match[str], mark: str) -> Typed:
     return Typed(found[0], float(top) / bottom / per, 0.0, 17)
 
 
+def _is_b(label: str) -> bool:
+    return bool(_INTERCEPT.fullmatch(label))
+
+
 def _role(label: str) -> str | None:
     found = _ROLE.fullmatch(label)
     return found.lastgroup if found else None
@@ -163,8 +171,8 @@ def _entries(lines: list[Line], width: int, first_step: int, quantity: Quantity 
         if len(pairs) % width:
             raise InputError(f"Each step needs {count(width, 'number')}, and you gave {len(pairs):,}.")
         for place in range(len(pairs) // width):
-            ordered = sorted(pairs[place * width : (place + 1) * width], key=lambda p: not _INTERCEPT.fullmatch(p[0]))
-            entries.append(Entry(step + place, tuple(number for _, number in ordered)))
+            ordered = sorted(pairs[place * width : (place + 1) * width], key=lambda pair: not _is_b(pair[0]))
+            entries.append(Entry(step + place, tuple(n for _, n in ordered), _is_b(ordered[0][0])))
     if not entries:
         raise InputError("There is no number to check. Type one such as 0.5333 or 8/15.")
     return sorted(entries, key=lambda entry: entry.step)

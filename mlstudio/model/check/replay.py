@@ -10,6 +10,7 @@ from mlstudio.learn.design import Design, fit_design
 from mlstudio.learn.objective import DataCost
 from mlstudio.learn.optimisers import BatchDescent, Optimiser
 from mlstudio.learn.optimisers.base import Method, Step
+from mlstudio.learn.optimisers.stochastic import MiniBatch
 from mlstudio.learn.scaling import Scaling
 from mlstudio.model.check.reading import Quantity
 from mlstudio.model.problems import Clustering, Supervised
@@ -50,6 +51,7 @@ class Recipe(Route):
     is_intercept_last: bool = False
     is_at_optimum: bool = False
     gives_scores: bool = False
+    is_of_batch: bool = False
 
     @property
     def route(self) -> Route:
@@ -77,8 +79,8 @@ class Replayer:
         self._frames: dict[Route, dict[int, Frame]] = {}
         self._costs: dict[object, tuple[Design, DataCost, DataCost]] = {}
 
-    def renew(self) -> None:
-        self.allowance = _ALLOWANCE
+    def renew(self, share: float = 1.0) -> None:
+        self.allowance = int(share * _ALLOWANCE)
 
     def values(self, recipe: Recipe, step: int) -> list[Array]:
         """One answer; for a scaled θ two, the second in the data's units. No answer before the start."""
@@ -97,7 +99,7 @@ class Replayer:
             return [np.roll(answer * recipe.factor, -recipe.is_intercept_last) for answer in answers]
 
     def _of_model(self, problem: Supervised, recipe: Recipe, frame: Frame) -> list[Array]:
-        design, _, objective = self._cost(problem, recipe.route)
+        design, rows, objective = self._cost(problem, recipe.route)
         fit = Fit(problem.dataset, design, problem.loss, frame.theta)
         if recipe.is_at_optimum and problem.optimum:
             weights = problem.fit(problem.optimum.theta).weights
@@ -116,19 +118,24 @@ class Replayer:
             scores = fit.scores(fit.matrix(self.new_row))
             return [(scores if recipe.gives_scores else problem.loss.predict(scores)).ravel()]
         cost, gradient = frame.cost, frame.gradient
-        if recipe.mixes or recipe.is_at_optimum:
+        if recipe.mixes or recipe.is_at_optimum or recipe.is_of_batch:
             if recipe.mixes == "raw inputs":
-                objective = self._cost(problem, replace(recipe.route, scaling="none"))[2]
+                _, rows, objective = self._cost(problem, replace(recipe.route, scaling="none"))
+            if recipe.is_of_batch and isinstance(method := self.run.descent.method, MiniBatch):
+                objective = rows.of_rows(method.batch(frame.step))
             self._spend(objective.work + _OVERHEAD)
             cost, gradient = objective.cost_and_gradient(fit.theta)
         return [(gradient if self.quantity == "gradient" else np.array([cost])) * (1 + recipe.is_doubled)]
 
     def _frame(self, route: Route, step: int) -> Frame:
         known = self._frames.setdefault(route, {})
+        if step not in known and route == Route() and (kept := self.run.kept_frame(step)).step == step:
+            return kept
         if step not in known:
             method = self._method(route)
             first, state = self._nearest(route, step)
-            self._spend((step - first + 1) * (method.work + _OVERHEAD) * (1 + abs(route.order) * self.run.descent.size))
+            evaluations = 6 if isinstance(method, MiniBatch) else 1 + abs(route.order) * self.run.descent.size
+            self._spend((step - first + 1) * evaluations * (method.work + _OVERHEAD))
             for number in range(first, step):
                 breathe()
                 state = method.step(state, number)[2]

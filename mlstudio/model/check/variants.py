@@ -5,6 +5,7 @@ from math import log
 from typing import Any
 
 from mlstudio.learn.optimisers import BatchDescent
+from mlstudio.learn.optimisers.stochastic import MiniBatch
 from mlstudio.model.check.reading import Quantity
 from mlstudio.model.check.replay import Recipe
 from mlstudio.model.problems import Slope, Supervised
@@ -61,7 +62,10 @@ def _of_descent(run: Run, quantity: Quantity) -> list[Variant]:
     if quantity == "gradient":
         cause = "Take each error as the prediction minus y. " * has_rows
         explanation = f"Every sign is reversed. {cause}The gradient points uphill; the update then subtracts it."
-        found.append(Variant("wrong sign", explanation, {"factor": -1.0}))
+        found += [Variant("wrong sign", explanation, {"factor": -1.0, "direction": way}) for way in (1, -1)]
+    if isinstance(run.descent.method, MiniBatch) and quantity in ("cost", "gradient"):
+        explanation = f"Your {quantity} is over this step's rows alone, as in the Working. The plots use all the rows."
+        found.append(Variant("this step's rows only", explanation, {"is_of_batch": True}, True))
     if isinstance(run.descent.method, BatchDescent) and run.descent.size > 1:
         explanation = (
             "θ was updated one entry at a time, so a later entry's gradient used an entry that had already moved. "

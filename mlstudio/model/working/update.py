@@ -54,7 +54,7 @@ def slope(name: str, cost: str = "J") -> str:
 
 def flat_slope(name: str, cost: str = "J") -> str:
     """The same, one line high."""
-    return rf"\partial {cost} / \partial {name}"
+    return rf"\partial {cost}/\partial {name}"
 
 
 def update_rule(run: Run, entries: Sequence[str], vector: str, cost: str = "J") -> list[Block]:

@@ -20,13 +20,7 @@ from mlstudio.views.widgets import Choice, Watch, as_button_text, as_html, butto
 if TYPE_CHECKING:
     from mlstudio.model.check import Finding, Quantity
 
-_HEADLINES = {
-    "right": ("Right", "good"),
-    "convention": ("Right, under another convention", "good"),
-    "mistake": ("Found the slip", "bad"),
-    "ambiguous": ("Cannot tell yet", "caution"),
-    "unknown": ("Not this run's numbers", "bad"),
-}
+_HEADLINES = {"ambiguous": ("Cannot tell yet", "caution"), "unknown": ("Not this run's numbers", "bad")}
 _INVITATION = (
     "Work a number out by hand or with your own program, and put it here. If it differs from this run's, "
     "you will see the first step that differs, and the mistake that gives your number if it is a known one."
@@ -113,6 +107,7 @@ class CheckPage(Page):
         self.numbers.setPlaceholderText(
             f"Type {wanted}, such as 0.5333 or 8/15. Or paste your program's output, one step to a line."
         )
+        self.numbers.viewport().update()  # Qt does not redraw a changed placeholder.
         self._check_soon() if scene.is_dragging else self.check()
 
     def check(self) -> None:
@@ -162,16 +157,20 @@ class CheckPage(Page):
             return
         if isinstance(finding, str):
             self._say("Cannot check that yet", "caution", finding)
-            return
-        headline, role = _HEADLINES[finding.kind]
-        headline += f": {listing(finding.mistakes)}" * (finding.kind == "mistake")
-        self._say(headline, role, finding.text, finding)
+        elif finding.kind in ("right", "convention"):
+            verdict, _, reasons = finding.text.partition(". ")
+            self._say(verdict.removesuffix("."), "good", reasons, finding)
+        elif finding.kind == "mistake":
+            self._say(f"Found it: {listing(finding.mistakes)}", "bad", finding.text, finding)
+        else:
+            self._say(*_HEADLINES[finding.kind], finding.text, finding)
 
     def _say(self, headline: str, role: str, message: str, finding: "Finding | None" = None) -> None:
         self.finding = finding
         with_role(self.headline, role).setText(headline)
         self.headline.setVisible(bool(headline))
         self.message.setText(message)
+        self.message.setVisible(bool(message))
         self.answer.setText(finding.answer if finding else "")
         self.answer.setVisible(bool(finding and finding.kind == "right"))
         self.reveal.setVisible(bool(finding and finding.kind != "right" and finding.answer))

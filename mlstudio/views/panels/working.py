@@ -50,6 +50,7 @@ class WorkingPage(Page):
         tools = (self.notation, self.copy_text, self.copy_latex)
         self.column.addLayout(row(*self.topics.values(), self.heading, *tools, spacing=2))
         self.column.addWidget(self._area, 1)
+        intents.open_page.connect(self._return_to_step)
 
     def draw(self, scene: Scene) -> None:
         from mlstudio.views.panels.worksheet_layout import HEADING_HEIGHT, ROW_HEIGHT, pictured
@@ -96,6 +97,11 @@ class WorkingPage(Page):
             self.intents.refresh.emit()
 
         return toggle(*_TOPICS[topic][:2], choose)
+
+    def _return_to_step(self, page: str) -> None:
+        """Whoever sends the learner here means the step under the cursor."""
+        if page == self.name:
+            self.topics["step"].click()
 
     def _set_notation(self, is_on: bool) -> None:
         self.intents.show.emit({"use_w_and_b": is_on})
