@@ -127,14 +127,14 @@ class _Chart(pg.GraphicsView):
 
     def paint_on(self, canvas: Canvas) -> None:
         race, box, colours = self.race, canvas.box, canvas.theme
-        if race.horizon and race.projection:
-            edge = canvas.pixels(log10(race.laps[-1].size), 0)[0, 0]
-            canvas.painter.fillRect(canvas.area.adjusted(edge, 0, 0, 0), theme.tint(colours.faint, 0.08))
-            canvas.text(log10(race.laps[-1].size), box.bottom, "projected, not measured", colours.faint, 6)
         faint = theme.mix(colours.paper, colours.line, 0.55)
         xs, ys = (np.arange(np.ceil(low), high) for low, high in (box[:2], box[2:]))
         canvas.segments(xs, box.bottom, xs, box.top, faint)
         canvas.segments(box.left, ys, box.right, ys, faint)
+        if race.horizon and race.projection:
+            edge = canvas.pixels(log10(race.laps[-1].size), 0)[0, 0]
+            canvas.painter.fillRect(canvas.area.adjusted(edge, 0, 0, 0), theme.tint(colours.faint, 0.08))
+            canvas.text(log10(race.laps[-1].size), box.bottom, "projected, not measured", colours.faint, 6)
         styles = [(name, colours.of_class(side), shape_of(side)) for side, name in enumerate(race.names)]
         if race.laps:
             ends = race.projection or race.laps[-1].seconds

@@ -65,16 +65,16 @@ def inputs_lines(dataset: Dataset) -> list[str]:
     names, numeric = identifiers(feature.name for feature in dataset.features), dataset.numeric
     roots = [parse(text, dataset.input_names[: len(numeric)]) for text in dataset.settings.derived]
     parts, derived = formulas(roots, [names[index] for index in numeric])
-    columns = [names[index] for index in numeric] + [f"{names[at]} == {level}" for at, level in dataset._one_hot]
+    columns = [names[index] for index in numeric] + [f"{names[at]} == {level}" for at, level in dataset.one_hot]
     for root, text in zip(roots, derived, strict=True):
         columns.append(text if variables_in(root) else f"np.full(len(rows), {text})")
-    kinds = ["a 0-or-1 column for a label"] * bool(dataset._one_hot) + ["the derived features"] * bool(roots)
+    kinds = ["a 0-or-1 column for a label"] * bool(dataset.one_hot) + ["the derived features"] * bool(roots)
     return function(
         "def inputs(rows):",
         f'    """{", then ".join(["The numbers as they are", *kinds])}."""',
         *unpacked(names, "rows"),
         *parts,
-        *listed("    return np.column_stack([", columns, "]).astype(float)" if dataset._one_hot else "])"),
+        *listed("    return np.column_stack([", columns, "]).astype(float)" if dataset.one_hot else "])"),
     )
 
 

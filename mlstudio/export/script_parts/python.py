@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from math import e, pi
 
 from mlstudio.data.numerals import format_number
-from mlstudio.learn.calculus import _in_order
+from mlstudio.learn.calculus import in_order
 from mlstudio.learn.formula import Node, variables_in
 
 WIDTH = 100
@@ -77,7 +77,7 @@ def formulas(roots: Sequence[Node], variables: Sequence[str]) -> tuple[list[str]
         text, rank = written[node]
         return text if rank >= least_rank else f"({text})"
 
-    for node in _in_order(roots):
+    for node in in_order(roots):
         if node.op == "variable":
             written[node] = (variables[int(node.value)], _ATOM)
         elif node.op == "number":

@@ -64,8 +64,9 @@ class SupervisedScript:
         self.is_exact, self.is_mean = is_solved_exactly(run), self.settings.cost == "mean"
         self.is_delicate = self.is_exact and not is_well_conditioned(problem.objective.hessian(problem.default_start))
         self.terms = Terms(problem, problem.design, self.settings.scaling, problem.is_centred)
-        # With no penalty, scaling does not change the normal equation's answer, only how many digits survive.
-        self.is_rescaled = self.is_delicate and not self.settings.l2 and problem.steady is not problem.design
+        # With no penalty and independent terms, scaling does not change the answer, only how many digits survive.
+        is_free = self.is_exact and not (self.settings.l2 or problem.dependent)
+        self.is_rescaled = self.is_delicate and is_free and problem.steady is not problem.design
         if self.is_rescaled:
             terms = problem.steady.terms
             self.terms = Terms(problem, problem.steady, "zscore", max(map(len, terms)) > 1 and can_be_centred(terms))
