@@ -9,12 +9,7 @@ from mlstudio.model.predictions import next_row
 from mlstudio.model.problems import Clustering, Supervised
 from mlstudio.model.problems.function import AnyFunction
 from mlstudio.model.run import Frame, Run
-from mlstudio.model.working.clusters import half_step
 from mlstudio.model.working.document import Document, Section, Sentence, Style
-from mlstudio.model.working.function import function_step
-from mlstudio.model.working.normal import normal_equation
-from mlstudio.model.working.step import descent_step
-from mlstudio.model.working.units import conversion, prediction
 from mlstudio.model.working.writing import as_latex, as_text
 
 __all__ = ["Document", "Style", "Topic", "as_latex", "as_text", "working"]
@@ -24,6 +19,13 @@ Topic = Literal["step", "normal", "units", "prediction"]
 
 def working(run: Run, frame: Frame, topic: Topic, style: Style) -> Document:
     """Clustering and typed functions have only their step, whatever the topic."""
+    # Imported here, in the worker, so that opening the page does not hold the window up.
+    from mlstudio.model.working.clusters import half_step
+    from mlstudio.model.working.function import function_step
+    from mlstudio.model.working.normal import normal_equation
+    from mlstudio.model.working.step import descent_step
+    from mlstudio.model.working.units import conversion, prediction
+
     problem, settings = run.problem, run.settings
     with np.errstate(all="ignore"):  # The last steps of a run that diverges may overflow.
         if isinstance(problem, Clustering):

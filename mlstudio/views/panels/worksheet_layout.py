@@ -38,6 +38,7 @@ class Pictured:
 
 def pictured(document: Document, colours: theme.Theme, ratio: float) -> Pictured:
     """For a worker."""
+    _maths_family()  # Loading it is slow too.
     images, size = {}, MATHS_SIZE * colours.scale
     for symbols in document.symbols():
         breathe()
