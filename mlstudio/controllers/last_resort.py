@@ -55,6 +55,11 @@ class Log:
                 with suppress(OSError):
                     print(entry.rstrip(), file=stream)
 
+    def close(self) -> None:
+        qInstallMessageHandler(None)
+        if self.file:
+            self.file.close()
+
     def listen_to_qt(self) -> None:
         """Call it before the application is made, to hear if Qt cannot start."""
         qInstallMessageHandler(self._hear_qt)

@@ -2,7 +2,7 @@ import sys
 import threading
 
 import pytest
-from PySide6.QtCore import QTimer, qInstallMessageHandler, qWarning
+from PySide6.QtCore import QTimer, qWarning
 
 from mlstudio.controllers import last_resort
 from mlstudio.controllers.last_resort import LastResort, Log
@@ -20,8 +20,7 @@ def guarded(session, monkeypatch):
     resort = LastResort()
     resort.guard(session.window, session.autosave)
     yield resort
-    qInstallMessageHandler(None)
-    resort.log.file.close()
+    resort.log.close()
 
 
 def fail_in_a_slot(session, action=lambda: 1 / 0, times=1):
@@ -82,8 +81,8 @@ def test_the_log_is_bounded_and_rotates(own_folders, monkeypatch):
     log = Log()
     for count in range(100):
         log.write(f"{count:50}")
-    log.file.close()
-    Log().file.close()
+    log.close()
+    Log().close()
     assert 200 < (own_folders / "log.old.txt").stat().st_size < 1000
     assert log.path.read_bytes() == b""
 
