@@ -11,6 +11,7 @@ from mlstudio.errors import InputError
 from mlstudio.files import replacing
 from mlstudio.learn.judge import STEP_LIMIT
 from mlstudio.model.experiment import Experiment
+from mlstudio.model.problems.supervised import NO_FORMULA
 from mlstudio.model.project import Project, is_project, open_project
 from mlstudio.model.workspace import Workspace
 
@@ -32,6 +33,8 @@ def main(arguments: list[str]) -> int:
     if options.at_step is not None and not 0 <= options.at_step <= STEP_LIMIT:
         raise InputError(f"--at-step must be from 0 to {STEP_LIMIT:,}.")
     project = _project(options)
+    if vars(options).get("solver") == "exact" and project.workspace.experiment.settings.model == "logistic":
+        raise InputError(NO_FORMULA)
 
     # Elsewhere Qt's off-screen platform has no fonts, and the usual one needs no display to paint a hidden window.
     if sys.platform == "linux":

@@ -65,6 +65,7 @@ def test_a_project_brings_its_kept_runs_and_display(command, tmp_path):
         ("plot years.csv --out p.png --at-step 999", "ends at step 140"),
         ("plot years.csv --out p.png --start=1,2,3", "needs 2 numbers"),
         ("plot years.csv --out p.png --model kmeans --view contour", "no cost contours"),
+        ("plot years.csv --out p.png --model logistic --solver exact", "no normal equation"),
         ("plot --function w^2 --out p.png --view fit", "no data"),
         ("plot --function w^2 --out p.png --view surface", "two or more"),
         ("fit years.csv --save-predictions years.csv", "would replace the file being read"),

@@ -136,6 +136,12 @@ def test_typed_functions(formula, optimiser, tmp_path, capsys):
     compare(function_of(formula, optimiser=optimiser, steps=4), tmp_path, capsys)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_k_means_breaks_ties_as_the_studio_does(seed, tmp_path, capsys):
+    grid = np.random.default_rng(seed).integers(0, 7, (40, 1 + seed % 3))
+    compare(experiment_of(grid, model="kmeans", k=4, seed=seed), tmp_path, capsys)
+
+
 def test_a_plain_run_has_only_its_own_lines():
     script = script_of(train(example("years")))
     assert len(script.splitlines()) < 65
