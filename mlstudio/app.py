@@ -15,6 +15,7 @@ from mlstudio.controllers.documents import Documents
 from mlstudio.controllers.editing import Editor
 from mlstudio.controllers.exports import Exports
 from mlstudio.controllers.last_resort import LastResort
+from mlstudio.controllers.lessons import Lessons
 from mlstudio.controllers.menus import Menus
 from mlstudio.controllers.studio import Studio
 from mlstudio.controllers.tasks import Tasks
@@ -48,6 +49,7 @@ class Session(QObject):
         self.editor, self.tasks = Editor(self.studio), Tasks(self.window, self.studio)
         self.documents = Documents(self.studio, self.tasks)
         self.autosave, self.menus = Autosave(self.documents), Menus(self.documents)
+        self.lessons = Lessons(self.documents)
         self.exports, self.timing = Exports(self.documents), Timing(self.studio)
         self.appearance = Appearance(self.studio, is_dark)
         self.window.add_action("File", "&Quit", self.window.close, "Ctrl+Q")
@@ -67,6 +69,7 @@ class Session(QObject):
         """Without asking."""
         self._may_close = True
         self.window.hide()
+        self.lessons.stop()
         self.studio.stop()
         self.autosave.discard()
 

@@ -1,0 +1,24 @@
+"""`mlstudio mark`: a folder of hand-ins to a CSV file of marks."""
+
+from argparse import ArgumentParser
+from pathlib import Path
+
+from mlstudio.errors import InputError
+from mlstudio.model.lessons.lesson import open_lesson
+from mlstudio.model.lessons.marking import mark_folder, write_marks
+
+
+def main(arguments: list[str]) -> int:
+    parser = ArgumentParser("mlstudio mark", description="Mark a folder of hand-ins, recomputing every answer.")
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="the hand-ins; subfolders are read too")
+    parser.add_argument("--lesson", type=Path, required=True, metavar="FILE", help="the lesson that was handed out")
+    parser.add_argument("--out", type=Path, required=True, metavar="MARKS.csv")
+    options = parser.parse_args(arguments)
+    if options.out.suffix.lower() != ".csv":
+        raise InputError(f"--out must end in .csv, and “{options.out.name}” does not.")
+    marks = mark_folder(options.folder, open_lesson(options.lesson), options.out)
+    write_marks(marks, options.out)
+    for line in marks.summary():
+        # Students chose some of this text, and a terminal obeys control characters.
+        print("".join(sign if sign.isprintable() else " " for sign in line))
+    return 0

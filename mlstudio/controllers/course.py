@@ -1,0 +1,234 @@
+"""Taking a lesson: each thing that the student does in the panel becomes a new Sitting."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from mlstudio.controllers.documents import Documents
+from mlstudio.controllers.notebook import Notebook
+from mlstudio.controllers.staging import Staging
+from mlstudio.errors import InputError
+from mlstudio.model.experiment import Experiment
+from mlstudio.model.lessons import SUFFIX
+from mlstudio.model.lessons.catalogue import Listed, catalogue
+from mlstudio.model.lessons.judging import Diagnosis, GoalState, diagnose, judge_goal, typed_values
+from mlstudio.model.lessons.lesson import Task, bundled, open_lesson
+from mlstudio.model.lessons.progress import Record
+from mlstudio.model.lessons.sitting import Sitting
+from mlstudio.views import dialogs
+from mlstudio.views.panels.lesson import LessonPanel
+from mlstudio.views.panels.lesson_task import LessonIntents
+from mlstudio.views.widgets import Watch
+
+LESSON_FILES = f"Lessons (*{SUFFIX});;All files (*)"
+HandIn = Callable[[Sitting, Callable[[str], None]], None]  # Calls back with the name that the student gave.
+
+
+class Course(QObject):
+    def __init__(self, documents: Documents, hand_in: HandIn) -> None:
+        super().__init__(documents)
+        self._documents, self._studio, self._hand_in = documents, documents.studio, hand_in
+        self.sitting: Sitting | None = None
+        self.notebook, self.intents = Notebook(documents), LessonIntents(self)
+        self.panel = LessonPanel(self.intents, self._studio.intents)
+        self._staging, self._judged = Staging(documents, self.panel), Watch()
+        intents = self.intents
+        for signal, slot in (
+            (intents.open, self.open),
+            (intents.go_to, self._go_to),
+            (intents.advance, self._advance),
+            (intents.answer, self._answer),
+            (intents.write, self._write),
+            (intents.hint, self._hint),
+            (intents.give_up, self._give_up),
+            (intents.reset, self._reset),
+            (intents.start_again, self._start_again),
+            (intents.hand_in, self.hand_in),
+            (intents.time, self._studio.intents.open_timing),
+            (intents.list_lessons, self.list_lessons),
+            (intents.close, self.close),
+            (self._staging.displaced, self._put_away),
+            (self._studio.changed, self._note_settings),
+            (self._studio.drawn, self._drawn),
+        ):
+            signal.connect(slot)
+
+    def toggle_list(self) -> None:
+        self.list_lessons() if self.sitting or self._staging.side.isHidden() else self.close()
+
+    def list_lessons(self) -> None:
+        def show(lessons: list[Listed]) -> None:
+            self._end()
+            self.panel.show_list(lessons)
+            self._staging.side.show()
+
+        job = partial(catalogue, self.notebook.read)
+        self._leaving(lambda: self._documents.tasks.run("lesson", "Listing the lessons…", job, show))
+
+    def open(self, path: Path | None) -> None:
+        documents = self._documents
+        path = path or dialogs.choose_to_open(documents.window, "Open a lesson", documents.folder, LESSON_FILES)
+        if path is None:
+            return
+
+        def read() -> tuple[Sitting, str]:
+            lesson = open_lesson(path)
+            progress, message = self.notebook.read_or_begin(lesson.title)
+            return Sitting(lesson, progress), message
+
+        def begin(sitting: Sitting, message: str) -> None:
+            self._begin(sitting)
+            self._staging.side.show()
+            if path not in bundled():
+                documents.note_recent(path)
+            if message:
+                self._studio.intents.tell.emit(message)
+
+        def opened(result: tuple[Sitting, str]) -> None:
+            (self._leaving if self.sitting else documents.once_safe)(lambda: begin(*result))
+
+        documents.tasks.run("lesson", f"Opening {path.name}…", read, opened)
+
+    def close(self) -> None:
+        def close() -> None:
+            self._end()
+            self._put_away()
+
+        self._leaving(close)
+
+    def hand_in(self) -> None:
+        if sitting := self.sitting:
+            self._hand_in(sitting, lambda name: self._update(sitting.but(name=name)))
+
+    def _leaving(self, then: Callable[[], object]) -> None:
+        """A task's settings are kept with the progress, but an edited table is not."""
+        self._documents.finishing.emit()
+        is_edited = self.sitting and self._studio.workspace.experiment.table is not self.sitting.task.experiment.table
+        self._documents.once_safe(then) if is_edited else then()
+
+    def _end(self) -> None:
+        self.sitting = None
+        self._staging.give_back()
+
+    def _put_away(self) -> None:
+        self.sitting = None
+        self._staging.side.hide()
+        self._documents.window.setFocus()
+
+    def _begin(self, sitting: Sitting) -> None:
+        self.sitting = sitting
+        self._judged.forget()
+        self.panel.start_afresh()
+        self._staging.begin_task(sitting)
+        self._update(sitting)
+        self._diagnose(sitting)
+
+    def _update(self, sitting: Sitting) -> None:
+        self.sitting = sitting
+        self.notebook.keep(sitting.progress)
+        self._staging.follow(sitting)
+        self.panel.draw(sitting)
+
+    def _record(self, **changes: object) -> None:
+        if sitting := self.sitting:
+            self._update(sitting.recording(sitting.record.but(**changes)))
+
+    def _go_to(self, place: int) -> None:
+        def go() -> None:
+            if sitting := self.sitting:
+                self._begin(sitting.at(place))
+
+        self._leaving(go)
+        self._record()  # The dots, if the student chose to stay.
+
+    def _advance(self) -> None:
+        if sitting := self.sitting:
+            if sitting.task.kind == "read":
+                self._record(is_done=True)
+            self._go_to(sitting.place + 1) if sitting.task is not sitting.lesson.tasks[-1] else self.hand_in()
+
+    def _answer(self, text: str) -> None:
+        if not (sitting := self.sitting) or sitting.is_finished:
+            return
+        if sitting.task.kind == "written":
+            self._record(is_done=True)
+            return
+        if number := sitting.task.number:
+            try:
+                typed_values(number, text)
+            except InputError as error:  # A slip of the finger is not an attempt.
+                self._update(replace(sitting, feedback=str(error)))
+                return
+        self._update(sitting := replace(sitting.recording(sitting.record.trying(text)), feedback=""))
+        self._diagnose(sitting)
+
+    def _diagnose(self, sitting: Sitting) -> None:
+        task, attempts = sitting.task, sitting.record.attempts
+
+        def show(diagnosis: Diagnosis) -> None:
+            if (now := self.sitting) and now.task is task and now.record.attempts == attempts:
+                self._update(replace(now, feedback=diagnosis.text))
+
+        if task.number and attempts and not sitting.is_finished:
+            self._studio.intents.compute.emit("lesson answer", partial(diagnose, task, attempts[-1]), show)
+
+    def _write(self, text: str) -> None:
+        self._record(written=text)
+
+    def _hint(self) -> None:
+        if self.sitting:
+            self._record(hints=self.sitting.record.hints + 1)
+
+    def _give_up(self) -> None:
+        self._record(was_shown=True)
+        if self.sitting and (solution := self.sitting.task.solution):
+            self._studio.commit(replace(self._studio.workspace, experiment=solution), "Show the solution")
+
+    def _reset(self) -> None:
+        def reset() -> None:
+            if sitting := self.sitting:
+                self._begin(sitting.recording(sitting.record.reset()).at(sitting.place))
+
+        self._leaving(reset)
+
+    def _start_again(self) -> None:
+        detail = "Every answer in it is deleted, written ones too."
+        answer = dialogs.ask(self._documents.window, "Start this lesson again?", detail, "Start again", "Cancel")
+        if answer == "Start again" and (sitting := self.sitting):
+            self._leaving(lambda: self._begin(sitting.but(records=dict[str, Record](), finished=0, name="").at(0)))
+
+    def _note_settings(self) -> None:
+        experiment = self._studio.workspace.experiment
+        if not (sitting := self.sitting) or self._staging.is_loading:
+            return
+        if experiment.table is sitting.task.experiment.table:
+            self._record(settings=None if experiment == sitting.task.experiment else experiment.settings)
+            self._documents.count_as_saved()
+
+    def _drawn(self) -> None:
+        """A goal is judged whenever a run has ended, and counts once the student has let go."""
+        if self.panel.follow_theme() and self.sitting:
+            self.panel.draw(self.sitting)
+        studio, trained = self._studio, self._studio.trained
+        if not (self.sitting and self.sitting.task.goal and trained.is_finished):
+            return
+        task, experiment, is_dragging = self.sitting.task, trained.workspace.experiment, studio.gesture is not None
+        if experiment == studio.workspace.experiment and self._judged.changed(experiment, is_dragging):
+            job = partial(judge_goal, task, experiment, trained.run)
+            studio.intents.compute.emit("lesson goal", job, partial(self._show_goal, task, experiment, is_dragging))
+
+    def _show_goal(self, task: Task, experiment: Experiment, is_dragging: bool, goal: GoalState) -> None:
+        if not (sitting := self.sitting) or sitting.task is not task:
+            return
+        sitting = replace(sitting, goal=goal)
+        is_current = experiment == self._studio.workspace.experiment and not is_dragging
+        if goal.is_met and is_current and not sitting.is_finished:
+            self._update(sitting.recording(sitting.record.but(reached=experiment.settings)))
+            if self._studio.playback.cursor == 0 < self._studio.playback.last:
+                self._staging.play()
+        else:
+            self.sitting = sitting
+            self.panel.draw(sitting)

@@ -1,0 +1,68 @@
+"""The Lessons button and the Learn menu. What lies behind them is loaded on first use."""
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from mlstudio.controllers.documents import Documents
+from mlstudio.model.lessons import SUFFIX
+from mlstudio.views.widgets import button
+
+if TYPE_CHECKING:
+    from mlstudio.controllers.course import Course
+    from mlstudio.controllers.reports import Reports
+    from mlstudio.controllers.teaching import Teaching
+
+
+class Lessons(QObject):
+    def __init__(self, documents: Documents) -> None:
+        super().__init__(documents)
+        self._documents, window = documents, documents.window
+        self.button = button("Lessons", lambda: self.course.toggle_list(), "A short course, in the studio", "fix")
+        window.top_row.addSpacing(8)
+        window.top_row.addWidget(self.button)
+        add = window.add_action
+        add("Learn", "&Lessons", self.button.click, "Ctrl+L")
+        add("Learn", "&Open a lesson file…", lambda: self.course.open(None))
+        self._hand_in = add("Learn", "&Hand in…", lambda: self.course.hand_in())
+        window.menus["Learn"].addSeparator()
+        add("Learn", "&Save as lesson…", lambda: self.teaching.save_as_lesson())
+        add("Learn", "&Check a lesson file…", lambda: self.teaching.check())
+        add("Learn", "&Mark hand-ins…", lambda: self.teaching.mark())
+        window.menus["Learn"].addSeparator()
+        window.menus["Learn"].aboutToShow.connect(self._offer_hand_in)
+        add("File", "Save a repor&t…", lambda: self.reports.report())
+        documents.openers[SUFFIX] = self._open
+
+    @cached_property
+    def course(self) -> "Course":
+        from mlstudio.controllers.course import Course
+
+        return Course(self._documents, lambda sitting, then: self.reports.hand_in(sitting, then))
+
+    @cached_property
+    def reports(self) -> "Reports":
+        from mlstudio.controllers.reports import Reports
+
+        return Reports(self._documents)
+
+    @cached_property
+    def teaching(self) -> "Teaching":
+        from mlstudio.controllers.teaching import Teaching
+
+        return Teaching(self._documents)
+
+    def stop(self) -> None:
+        """As the window closes."""
+        if "reports" in vars(self):
+            self.reports.stop()
+        if "course" in vars(self):
+            self.course.notebook.stop()
+
+    def _open(self, path: Path) -> None:
+        self.course.open(path)
+
+    def _offer_hand_in(self) -> None:
+        self._hand_in.setEnabled("course" in vars(self) and self.course.sitting is not None)

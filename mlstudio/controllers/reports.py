@@ -1,0 +1,139 @@
+"""Reports and hand-ins. Their plots are drawn in a window that is never shown, so all come out light and one size."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtGui import QImage
+
+from mlstudio.controllers.documents import Documents
+from mlstudio.controllers.studio import Studio
+from mlstudio.export.report import Picture, Snapshot, write_hand_in, write_report
+from mlstudio.learn.judge import STEP_LIMIT
+from mlstudio.model.lessons.progress import MAX_NAME
+from mlstudio.model.lessons.sitting import Sitting, workspace_for
+from mlstudio.model.notation import count
+from mlstudio.model.project import Project
+from mlstudio.model.scene import Scene
+from mlstudio.model.sweeps import Swept
+from mlstudio.views import dialogs, theme
+from mlstudio.views.intents import Intents
+from mlstudio.views.panels import lesson_dialogs
+from mlstudio.views.pictures import as_png, image_of
+from mlstudio.views.window import Window
+
+_PLOT_SIZE, _PAGES = (430, 350), {".html": "Web page"}
+_Shot = tuple[Scene, list[tuple[QImage, str]]]
+_Write = Callable[[dict[int, Snapshot]], None]
+
+
+class Reports(QObject):
+    def __init__(self, documents: Documents) -> None:
+        super().__init__(documents)
+        self._documents, self._window, self._name = documents, documents.window, ""
+        self._hidden: Studio | None = None
+        self._work: Iterator[None] = iter(())
+        self._timer = QTimer(self, interval=5)
+        self._timer.timeout.connect(self._go_on)
+        documents.studio.intents.cancel_task.connect(self.stop)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._timer.isActive()
+
+    def report(self) -> None:
+        studio = self._documents.studio
+        self._documents.finishing.emit()
+        if studio.restrictions.is_veiled:
+            studio.intents.tell.emit("A report gives the result away, so answer this task first.")
+            return
+        name = lesson_dialogs.ask_name(self._window, "Your name, for the report (it may be left empty)", self._name)
+        if name is None:
+            return
+        self._name = name = name[:MAX_NAME]
+        if path := dialogs.choose_to_save(self._window, "Save a report", self._documents.suggest(".html"), _PAGES):
+            self._make(path, {0: studio.project}, lambda shots: write_report(path, name, shots[0]), studio.extras.swept)
+
+    def hand_in(self, sitting: Sitting, named: Callable[[str], None]) -> None:
+        lesson, left = sitting.lesson, sitting.finished.count(False)
+        question = f"{count(left, 'task')} not finished yet. " * bool(left) + "Your name, as your lecturer knows it"
+        name: str | None = ""
+        while name == "":
+            name = lesson_dialogs.ask_name(self._window, question, sitting.progress.name)
+        if name is None:
+            return
+        named(name := name[:MAX_NAME])
+        suggestion = self._documents.folder / (re.sub(r"\W+", " ", f"{name} {lesson.title}").strip()[:100] + ".html")
+        if not (path := dialogs.choose_to_save(self._window, "Save the hand-in", suggestion, _PAGES)):
+            return
+        projects: dict[int, Project] = {}
+        for place, (task, is_finished) in enumerate(zip(lesson.tasks, sitting.finished, strict=True)):
+            workspace = workspace_for(task, sitting.progress.record(task.title), as_solved=True)
+            if is_finished and all(project.workspace != workspace for project in projects.values()):
+                projects[place] = Project(workspace, task.display, STEP_LIMIT)
+        progress = sitting.but(name=name).progress
+        self._make(path, projects, lambda shots: write_hand_in(path, lesson, progress, shots))
+
+    def stop(self) -> None:
+        self._timer.stop()
+        self._work = iter(())
+        if self._hidden:
+            self._hidden.stop()
+            self._hidden.window.hide()
+            self._hidden.window.deleteLater()
+            self._hidden = None
+            self._window.notice.end_progress()
+
+    def _make(self, path: Path, projects: Mapping[int, Project], write: _Write, swept: Swept | None = None) -> None:
+        self.stop()
+        self._work = self._photograph(path, projects, write, swept)
+        self._timer.start()
+
+    def _go_on(self) -> None:
+        if (self._hidden is None or self._hidden.is_settled) and next(self._work, "done"):
+            self.stop()
+
+    def _photograph(
+        self, path: Path, projects: Mapping[int, Project], write: _Write, swept: Swept | None
+    ) -> Iterator[None]:
+        """Yields whenever the hidden studio needs time, or the window a turn."""
+        shots: dict[int, _Shot] = {}
+        for done, (place, project) in enumerate(projects.items()):
+            self._window.notice.show_progress("Drawing the plots…", done / len(projects))
+            if self._hidden is None:
+                window = Window(intents := Intents(self))
+                window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+                window.show_plots_only(True)
+                window.setFixedSize(1000, 900)
+                self._hidden = Studio(window, intents, project.workspace)
+                yield
+                window.show()
+            studio = self._hidden
+            studio.load(project, "Report")
+            studio.extras.swept = swept
+            yield
+            for plot in studio.window.board.shown:
+                plot.setFixedSize(*_PLOT_SIZE)
+            yield
+            for plot in studio.window.board.shown:
+                plot.go_home()
+            images = []
+            for plot in studio.window.board.shown:
+                yield
+                with theme.using(theme.LIGHT):
+                    studio.draw()
+                    images.append((image_of(plot), plot.surface.accessibleDescription()))
+            assert studio.scene
+            shots[place] = (studio.scene, images)
+
+        def finish() -> None:
+            write({place: _snapshot(*shot) for place, shot in shots.items()})
+
+        told = f"Saved {path.name}. It opens in any browser."
+        tell = self._documents.studio.intents.tell
+        self._documents.tasks.run(f"save {path}", f"Saving {path.name}…", finish, lambda _: tell.emit(told))
+
+
+def _snapshot(scene: Scene, images: list[tuple[QImage, str]]) -> Snapshot:
+    return Snapshot(scene, [Picture(as_png(image), description) for image, description in images])

@@ -1,0 +1,156 @@
+"""One HTML file that reads and prints without the app: a report of an experiment, or a lesson's hand-in."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from mlstudio import __version__
+from mlstudio.data.edit import column_texts
+from mlstudio.errors import InputError
+from mlstudio.export.typeset import typeset
+from mlstudio.files import replacing
+from mlstudio.learn.optimisers import OPTIMISERS
+from mlstudio.model import listings
+from mlstudio.model.lessons.judging import is_finished
+from mlstudio.model.lessons.lesson import Lesson
+from mlstudio.model.lessons.marking import mark_task
+from mlstudio.model.lessons.progress import HAND_IN_ID, Progress
+from mlstudio.model.lessons.prose import Maths, as_html
+from mlstudio.model.listings import Listing
+from mlstudio.model.notation import count, number, numbers
+from mlstudio.model.predictions import Prediction
+from mlstudio.model.problems import Clustering, Supervised
+from mlstudio.model.readings import reading_at
+from mlstudio.model.scene import Scene
+from mlstudio.model.settings import SCALINGS, Settings
+from mlstudio.model.verdict import exact_verdict
+from mlstudio.shipped import RESOURCES
+
+_DATA_ROWS, _DATA_COLUMNS = 30, 10
+_NAMES = {"l2": "penalty λ", "beta": "memory β", "epsilon": "stop rule ε", "holdout": "test rows", "ddof": "σ: m less"}
+_MODELS = {"linear": "linear regression", "logistic": "logistic regression", "kmeans": "k-means"}
+
+
+@dataclass(frozen=True)
+class Picture:
+    png: bytes
+    description: str
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The studio at one moment, with pictures of its plots."""
+
+    scene: Scene
+    pictures: Sequence[Picture]
+
+
+def write_report(path: Path, name: str, snapshot: Snapshot) -> None:
+    scene = snapshot.scene
+    table = scene.workspace.experiment.table
+    title = f"f = {scene.settings.formula}" if scene.settings.model == "function" else table.name
+    _write(path, title=title, name=name, exhibit=_exhibit(snapshot), data=_data(scene), tasks=[], hand_in=None)
+
+
+def write_hand_in(path: Path, lesson: Lesson, progress: Progress, snapshots: Mapping[int, Snapshot]) -> None:
+    """`snapshots` are by the task's place. The page ends with what the student entered, for `mlstudio mark`."""
+    tasks = []
+    for place, task in enumerate(lesson.tasks):
+        record = progress.record(task.title)
+        exhibit = _exhibit(snapshots[place]) if place in snapshots else None
+        marked, finished = mark_task(task, record), is_finished(task, record)
+        tasks.append({"task": task, "marked": marked, "is_finished": finished, "exhibit": exhibit})
+    records = {task.title: progress.record(task.title).but(settings=None) for task in lesson.tasks}
+    hand_in = msgspec.to_builtins(msgspec.structs.replace(progress, records=records, edition=lesson.edition))
+    _write(path, title=lesson.title, name=progress.name, exhibit=None, data=None, tasks=tasks, hand_in=hand_in)
+
+
+def _write(path: Path, **values: object) -> None:
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters |= {"prose": lambda text: Markup(as_html(text, _formula)), "base64": _base64}
+    template = environment.from_string((RESOURCES / "report.html").read_text("utf-8"))
+    page = template.render(values, version=__version__, today=date.today().isoformat(), hand_in_id=HAND_IN_ID)
+    with replacing(path) as file:
+        file.write(page.encode(errors="replace"))
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()
+
+
+def _formula(maths: Maths) -> str:
+    try:
+        formula = typeset(maths.latex, "#1c2430", 16, maths.is_inline)
+    except InputError:
+        return Markup("<code>{}</code>").format(maths.latex)
+    image = Markup('<img alt="{}" style="vertical-align: {:.1f}px" src="data:image/svg+xml;base64,{}">')
+    return image.format(maths.latex, -formula.depth, _base64(formula.svg.encode()))
+
+
+def _exhibit(snapshot: Snapshot) -> dict[str, object]:
+    scene, track = snapshot.scene, snapshot.scene.trained.track
+    lines, tables = [str(scene.trained.error or "")], []
+    if track and (frame := scene.frame):
+        scene = replace(scene, reading=reading_at(track.run, frame))
+        lines = [track.verdict.message if track.verdict else "The run had not ended."]
+        if scene.supervised and scene.trained.solution:
+            lines.append(exact_verdict(scene.supervised).message)
+        unit = "half-step" if scene.settings.model == "kmeans" else "step"
+        lines.append(f"Shown at {unit} {frame.step:,}, where the cost is {number(frame.cost)}.")
+        rows = zip(scene.settings.predict, scene.predictions, strict=False)
+        lines += [f"At {', '.join(row)}: {p.text}. {p.caution}" for row, p in rows if isinstance(p, Prediction)]
+        tables = [listings.parameters(scene), listings.quality(scene), listings.confusion(scene)]
+        tables += [listings.runs(scene)] * bool(scene.workspace.kept)
+    return {
+        "pictures": snapshot.pictures,
+        "settings": _settings(scene),
+        "lines": lines,
+        "equation": scene.equation,
+        "tables": [table for table in tables if table.rows],
+    }
+
+
+def _settings(scene: Scene) -> dict[str, str]:
+    """Those that every reader needs, then any other that is not as usual."""
+    settings, run, dataset = scene.settings, scene.run, scene.dataset
+    shown = {"function": settings.formula} if settings.model == "function" else {"model": _MODELS[settings.model]}
+    if dataset:
+        skipped = f", {len(dataset.skipped):,} skipped" * bool(len(dataset.skipped))
+        shown["data"] = f"{dataset.table.name} ({count(len(dataset.rows), 'row')}{skipped})"
+        shown |= {"features": ", ".join(settings.features), "scaling": SCALINGS[settings.scaling][0]}
+    if run and isinstance(run.problem, Supervised):
+        shown |= {"target": settings.target, "degree": str(settings.degree), "cost": settings.cost}
+    if run and isinstance(run.problem, Clustering):
+        shown["k"] = str(settings.k)
+    if run and run.alpha:
+        shown |= {"optimiser": OPTIMISERS[settings.optimiser].title, "learning rate α": number(run.alpha)}
+    for name in settings.differences(Settings()):
+        if name not in (*shown, "model", "formula", "alpha", "predict"):
+            shown[_NAMES.get(name, name.replace("_", " "))] = _value(name, getattr(settings, name))[:600]
+    return shown
+
+
+def _value(name: str, value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return numbers(value) if name == "start" else ", ".join(str(v + 1 if name == "picked" else v) for v in value)
+    return str(value)
+
+
+def _data(scene: Scene) -> dict[str, object] | None:
+    table, settings = scene.workspace.experiment.table, scene.settings
+    used = [column for column in table.columns if column.name in (*settings.features, settings.target)]
+    if not used:
+        return None
+    rows = np.arange(min(table.rows, _DATA_ROWS))
+    listing = Listing.of_columns([(column.name, column_texts(column, rows)) for column in used[-_DATA_COLUMNS:]])
+    part = f"{len(rows)} of {count(table.rows, 'row')}, and {len(listing.header)} of {count(len(used), 'column')} used."
+    return {"listing": listing, "note": f"{part} {table.note}"}

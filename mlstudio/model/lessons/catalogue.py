@@ -1,0 +1,33 @@
+"""The list of bundled lessons, with how far the student has got in each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from mlstudio.errors import InputError
+from mlstudio.model.lessons.lesson import bundled
+from mlstudio.model.lessons.progress import Progress
+from mlstudio.model.lessons.source import Source
+from mlstudio.pace import breathe
+
+
+@dataclass(frozen=True)
+class Listed:
+    path: Path
+    title: str
+    about: str
+    tasks: int
+    finished: int
+
+
+def catalogue(progress_of: Callable[[str], Progress]) -> list[Listed]:
+    listed = []
+    for path in bundled():
+        breathe()
+        entry = Source.of(path).entry()
+        try:
+            finished = progress_of(entry.title).finished
+        except InputError:  # Opening the lesson will say what is wrong.
+            finished = 0
+        listed.append(Listed(path, entry.title, entry.about, len(entry.task), finished))
+    return listed

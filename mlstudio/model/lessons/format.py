@@ -1,0 +1,73 @@
+"""The keys of a lesson file, as its author writes them."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+FORMAT_VERSION = 1
+MAX_TASKS = 40
+
+Kind = Literal["read", "choice", "number", "goal", "written"]
+_Title = Annotated[str, Meta(min_length=1, max_length=120)]
+_Prose = Annotated[str, Meta(max_length=10_000)]
+_Few = Meta(max_length=10)
+
+
+class ChoiceEntry(Struct, forbid_unknown_fields=True):
+    text: Annotated[str, Meta(min_length=1, max_length=500)]
+    right: bool = False
+    feedback: _Prose = ""
+
+
+class MistakeEntry(Struct, forbid_unknown_fields=True):
+    answer: str
+    feedback: _Prose
+
+
+class SetUpEntry(Struct, kw_only=True, forbid_unknown_fields=True):
+    """Given at the top of the file for every task, or in a task for that one."""
+
+    example: str = ""
+    data: str = ""
+    settings: dict[str, Any] = {}
+    view: dict[str, Any] = {}
+
+
+class TaskEntry(SetUpEntry, kw_only=True):
+    title: _Title
+    kind: Kind = "read"
+    text: _Prose = ""
+    ask: _Prose = ""
+    hints: Annotated[list[_Prose], _Few] = []
+    explain: _Prose = ""
+    facts: Annotated[list[str], _Few] = []
+
+    compare: Annotated[list[dict[str, Any]], _Few] = []
+    step: Annotated[int, Meta(ge=0)] | None = None
+    open: list[str] = []
+    hide: list[str] = []
+    allow: list[str] | None = None
+    lock: list[str] = []
+    veil: bool | None = None
+
+    choice: Annotated[list[ChoiceEntry], _Few] = []
+    answer: str = ""
+    tolerance: float | str = "1%"
+    mistake: Annotated[list[MistakeEntry], _Few] = []
+    goal: Annotated[list[str], _Few] = []
+    solution: dict[str, Any] = {}
+
+
+class LessonEntry(SetUpEntry, kw_only=True):
+    format: int
+    title: _Title
+    about: Annotated[str, Meta(max_length=300)] = ""
+    task: Annotated[list[TaskEntry], Meta(min_length=1, max_length=MAX_TASKS)]
+
+
+# The keys that only one kind of task has: those that it needs, then those that it may have.
+OWN_KEYS: dict[Kind, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "choice": (("choice",), ()),
+    "number": (("answer",), ("mistake",)),
+    "goal": (("goal", "solution"), ()),
+}

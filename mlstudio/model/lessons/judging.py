@@ -1,0 +1,160 @@
+"""Whether an answer is right, and if not, why. The window, the report, the checker and the marker all ask here."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlstudio.errors import InputError
+from mlstudio.learn import Array
+from mlstudio.model.check import Finding, Quantity, check_numbers
+from mlstudio.model.check.reading import readings
+from mlstudio.model.experiment import Experiment
+from mlstudio.model.lessons.figures import Figures, Outcome, Query, place_of, row_of, split_index
+from mlstudio.model.lessons.lesson import Number, Option, Task, Tolerance, time_limit
+from mlstudio.model.lessons.progress import Record
+from mlstudio.model.lessons.prose import as_plain
+from mlstudio.model.lessons.setups import CONTROLS
+from mlstudio.model.notation import count, quoted
+from mlstudio.model.problems import Slope
+from mlstudio.model.run import Run
+from mlstudio.model.scene import Restrictions
+
+_QUANTITIES: dict[str, Quantity] = {"cost": "cost", "gradient": "gradient", "theta": "theta", "scaled_theta": "theta"}
+_NEAR = Tolerance(0.05, is_relative=True)
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    name: str  # Short, for counting across a class. Empty if the mistake is not a known one.
+    text: str
+
+
+@dataclass(frozen=True)
+class GoalState:
+    outcomes: tuple[Outcome, ...] = ()
+    obstacle: str = ""  # Why the goal cannot be judged as things stand.
+
+    @property
+    def is_met(self) -> bool:
+        return not self.obstacle and all(outcome.is_met for outcome in self.outcomes)
+
+
+def chosen(task: Task, attempt: str) -> Option | None:
+    return next((option for option in task.options if option.key == attempt), None)
+
+
+def typed_values(number: Number, text: str) -> list[Array]:
+    """Each way to read it: 1,250 may have a decimal comma. Raises InputError if it is not an answer at all."""
+    size = number.value.size
+    try:
+        ways = [entries[0] for entries in readings(text, size, 0, None) if len(entries) == 1]
+    except InputError as error:
+        if not str(error).startswith("Each step"):
+            raise
+        ways = []
+    if not ways:
+        raise InputError(f"Give {count(size, 'number')}{', with spaces between them' * (size > 1)}.")
+    return [np.array([typed.value for typed in way.numbers]) for way in ways]
+
+
+def is_right(task: Task, attempt: str) -> bool:
+    if task.number is None:
+        return bool((option := chosen(task, attempt)) and option.is_right)
+    try:
+        return any(
+            task.number.tolerance.admits(given, task.number.value) for given in typed_values(task.number, attempt)
+        )
+    except InputError:
+        return False
+
+
+def is_finished(task: Task, record: Record) -> bool:
+    if task.kind in ("read", "written"):
+        return record.is_done
+    if task.kind == "goal":
+        return record.was_shown or record.reached is not None
+    return record.was_shown or any(is_right(task, attempt) for attempt in record.attempts)
+
+
+def is_veiled(task: Task, record: Record) -> bool:
+    """A choice is a prediction, and the first one commits. A number would be given away by the run, so it waits."""
+    return task.is_veiled and not is_finished(task, record) and not (task.kind == "choice" and record.attempts)
+
+
+def restrictions(task: Task, record: Record) -> Restrictions:
+    if is_veiled(task, record):
+        return Restrictions(task.hidden | {"working", "check"}, CONTROLS, is_veiled=True)
+    return Restrictions(frozenset() if is_finished(task, record) else task.hidden, CONTROLS - task.allowed)
+
+
+def earns_mark(task: Task, record: Record) -> bool:
+    """Worked out afresh from what the student entered. Only the first choice counts, as the rest are elimination."""
+    if task.kind == "choice":
+        return bool(record.attempts) and is_right(task, record.attempts[0])
+    if record.was_shown:
+        return False
+    if task.kind == "goal":
+        return record.reached is not None and judge_goal(task, Experiment(task.experiment.table, record.reached)).is_met
+    return any(is_right(task, attempt) for attempt in record.attempts)
+
+
+def forbidden_changes(task: Task, experiment: Experiment) -> list[str]:
+    """However it came about. A setting that an allowed change lets go of, such as the start, does not count."""
+    given, settings = task.experiment, experiment.settings
+    differing = settings.differences(given.settings)
+    expected = given.changed(**{name: getattr(settings, name) for name in differing if name in task.allowed}).settings
+    names = [name for name in differing if name in settings.differences(expected)]
+    return ["data"] * (experiment.table is not given.table and "data" not in task.allowed) + names
+
+
+def judge_goal(task: Task, experiment: Experiment, finished: Run | None = None) -> GoalState:
+    """`finished` is the experiment's run, if it has been taken already."""
+    try:
+        if names := forbidden_changes(task, experiment):
+            return GoalState(obstacle=f"This task does not allow a change of {quoted(names)}.")
+        with time_limit():
+            figures = Figures(experiment, finished)
+            return GoalState(tuple(figures.test(condition) for condition in task.goal))
+    except InputError as error:
+        return GoalState(obstacle=str(error))
+
+
+def diagnose(task: Task, attempt: str) -> Diagnosis:
+    """For a wrong answer. It never gives the right one away."""
+    if (number := task.number) is None:
+        option = chosen(task, attempt)
+        return Diagnosis(as_plain(option.text), option.feedback) if option else Diagnosis("", "")
+    with suppress(InputError), time_limit():
+        for wrong, feedback in number.mistakes:
+            if any(number.tolerance.admits(given, wrong) for given in typed_values(number, attempt)):
+                return Diagnosis(as_plain(feedback).partition(". ")[0].rstrip("."), feedback)
+        if finding := _check_my_numbers(task, number, attempt):
+            if finding.kind == "right":
+                return Diagnosis("too few digits, or other units", "Check the units asked for, and give more digits.")
+            if finding.mistakes:
+                advice = " This task follows the formulas above." * (finding.kind == "convention")
+                return Diagnosis(" or ".join(finding.mistakes), finding.text + advice)
+    with suppress(InputError):
+        if any(_NEAR.admits(given, number.value) for given in typed_values(number, attempt)):
+            return Diagnosis("rounding", f"Close, but not within {number.tolerance}. Keep more digits until the end.")
+    return Diagnosis("", "That matches none of the usual slips. Go through it once more, or take a hint.")
+
+
+def _check_my_numbers(task: Task, number: Number, attempt: str) -> Finding | None:
+    """None unless the answer is one of the quantities that it knows."""
+    query = Query.of(number.query)
+    stem, index = split_index(query.body)
+    is_prediction = query.body.startswith("prediction(") and query.body.index(")") == len(query.body) - 1
+    if not (is_prediction or stem in _QUANTITIES):
+        return None
+    run = Figures(task.experiment).run(query)
+    if not isinstance(run.problem, Slope):
+        return None
+    if query.step is None:
+        run.descent.advance()
+    step = run.last if query.step is None else query.step
+    if is_prediction:
+        return check_numbers(run, "prediction", step, attempt, row_of(query.body))
+    component = place_of(stem, int(index), run.settings) if index else None
+    return check_numbers(run, _QUANTITIES[stem], step, attempt, component=component)

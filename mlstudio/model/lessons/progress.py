@@ -1,0 +1,96 @@
+"""What a student has done, as kept between sittings and as handed in. Only their input is stored, never a mark."""
+
+import hashlib
+import re
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from mlstudio.errors import InputError
+from mlstudio.files import replacing
+from mlstudio.model.lessons.source import read_at_most
+from mlstudio.model.settings import Settings
+
+FORMAT_VERSION = 1
+MAX_ATTEMPTS, MAX_ATTEMPT, MAX_WRITTEN, MAX_NAME = 30, 500, 5000, 120
+HAND_IN_ID = "mlstudio-hand-in"
+_MAX_PAGE, _MAX_DATA = 40 << 20, 4 << 20
+_Count = Annotated[int, Meta(ge=0, le=1 << 30)]
+
+
+class Record(Struct, frozen=True, omit_defaults=True):
+    """One task."""
+
+    attempts: Annotated[tuple[Annotated[str, Meta(max_length=MAX_ATTEMPT)], ...], Meta(max_length=MAX_ATTEMPTS)] = ()
+    written: Annotated[str, Meta(max_length=MAX_WRITTEN)] = ""
+    reached: Settings | None = None  # The settings that met the goal.
+    settings: Settings | None = None  # As the student left them, if not as the task set them.
+    is_done: bool = False  # Read, or written and handed over.
+    was_shown: bool = False  # The student asked for the answer.
+    hints: _Count = 0
+    resets: _Count = 0
+
+    def but(self, **changes: object) -> "Record":
+        return msgspec.structs.replace(self, **changes)
+
+    def trying(self, attempt: str) -> "Record":
+        """The first attempts matter most, so a long list gives up its last one."""
+        return self.but(attempts=(*self.attempts[: MAX_ATTEMPTS - 1], attempt))
+
+    def reset(self) -> "Record":
+        """Writing is never thrown away, and a lecturer can see that an answer was taken back."""
+        was_answered = bool(self.attempts or self.was_shown or self.hints)
+        return Record(written=self.written, resets=self.resets + was_answered)
+
+
+class _Version(Struct):
+    version: int
+
+
+class Progress(_Version):
+    lesson: str
+    records: dict[str, Record] = {}  # By the task's title.
+    place: _Count = 0
+    finished: _Count = 0  # Only for the list of lessons.
+    name: Annotated[str, Meta(max_length=MAX_NAME)] = ""
+    edition: str = ""
+
+    def record(self, title: str) -> Record:
+        return self.records.get(title, Record())
+
+
+def progress_path(folder: Path, title: str) -> Path:
+    """By title, so that a corrected copy of a lesson keeps its answers."""
+    return folder / f"{hashlib.sha256(title.encode()).hexdigest()[:16]}.json"
+
+
+def load_progress(folder: Path, title: str) -> Progress:
+    path = progress_path(folder, title)
+    if not path.is_file():
+        return Progress(FORMAT_VERSION, title)
+    return _decoded(read_at_most(path, _MAX_DATA))
+
+
+def save_progress(folder: Path, progress: Progress) -> None:
+    with replacing(progress_path(folder, progress.lesson)) as file:
+        file.write(msgspec.json.encode(progress))
+
+
+def read_hand_in(path: Path) -> Progress:
+    """Only the block of data is read. The rest of the page is for people."""
+    page = read_at_most(path, _MAX_PAGE)
+    found = re.search(rb'<script [^<>]{0,80}id="%s"[^<>]{0,80}>([^<]*)</script>' % HAND_IN_ID.encode(), page)
+    if not found or len(found[1]) > _MAX_DATA:
+        raise InputError("This is not a lesson's hand-in, or it has been cut short: it holds no answers.")
+    return _decoded(found[1])
+
+
+def _decoded(data: bytes) -> Progress:
+    try:
+        if (version := msgspec.json.decode(data, type=_Version).version) <= FORMAT_VERSION:
+            return msgspec.json.decode(data, type=Progress)
+    except (ValueError, RecursionError, InputError) as error:
+        raise InputError(f"The answers in it are damaged. ({str(error)[:200]})") from error
+    raise InputError(f"It was saved by a newer ML Studio (format {version}). Update this one to read it.")
