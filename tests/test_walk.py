@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QPushButton
 
@@ -139,7 +139,7 @@ class Walker(Driver):
 
     def edit(self):
         table, chance = self.studio.workspace.experiment.table, self.chance
-        row, column = chance.randint(0, table.rows), chance.randrange(len(table.columns))
+        row, column = chance.randint(0, table.rows), chance.randrange(len(table.columns) or 1)
         gone = np.arange(min(row, table.rows), table.rows)[: chance.choice([1, 1, 1000])]
         make = chance.choice(
             [lambda: Edit(set_cells(table, row, column, [chance.choices(CELLS, k=chance.choice([1, 1, 2]))]), "Type")]
@@ -152,7 +152,7 @@ class Walker(Driver):
             ]
         )
         try:
-            edit = make()
+            edit = make() if table.columns else Edit(table, "Nothing")
         except InputError:
             return None
         self.intents.edit.emit(edit)
@@ -179,9 +179,10 @@ class Walker(Driver):
 
     def catch_up(self):
         """Wait for the window. A run of millions of steps is given a set length, as an impatient user would."""
-        studio = self.studio
+        studio, loop = self.studio, QEventLoop()
         for _ in range(60_000):
-            QTest.qWait(1)
+            QTimer.singleShot(1, loop.quit)
+            loop.exec()
             track = studio.trained.track
             if (
                 studio.trained.workspace is studio.workspace
@@ -213,7 +214,10 @@ class Walker(Driver):
         except InputError as error:
             assert self.window.verdict.text.text() == str(error)
             return
-        fresh = summarise(self.fresh, frame := self.fresh.frame(scene.cursor))
+        # The window lists a row that cannot be predicted with its reason, where `fit` refuses it.
+        rows = zip(experiment.settings.predict, scene.predictions, strict=False)
+        usable = experiment.changed(predict=tuple(row for row, answer in rows if not isinstance(answer, InputError)))
+        fresh = summarise(replace(self.fresh, experiment=usable), frame := self.fresh.frame(scene.cursor))
         assert scene.frame.theta.tobytes() == frame.theta.tobytes()
         assert fresh["message"] == f"{self.window.verdict.headline.text()}. {self.window.verdict.text.text()}"
         assert self.plot("cost").title.text().endswith(f"= {number(fresh['cost'])}")

@@ -2,7 +2,7 @@
 
 import gc
 
-from PySide6.QtCore import QEventLoop, QPoint, QRect, QSize, Qt, QTimer
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import QWidget
 
 from mlstudio.app import application
@@ -55,13 +55,13 @@ def _arranged(studio: Studio, project: Project, view: str, step: int | None, siz
         studio.show({"surface": view == "surface"})
     window.setFixedSize(size if view == "window" else _WINDOW)
     window.show()
-    _settle(studio)
+    studio.settle()
     if studio.trained.error:
         raise studio.trained.error
     if step is not None and step > studio.playback.last:
         raise InputError(f"There is no step {step:,}: the run ends at step {studio.playback.last:,}.")
     studio.playback.seek(studio.playback.last if step is None else step)
-    _settle(studio)
+    studio.settle()
     if view == "window":
         return window
     plot = window.board.plot(view)
@@ -69,15 +69,7 @@ def _arranged(studio: Studio, project: Project, view: str, step: int | None, siz
         raise InputError(_ABSENT[view])
     for _ in range(2):  # A new width may wrap the notes anew.
         plot.setFixedSize(plot.size() + size - picture_size(plot))
-        _settle(studio)
+        studio.settle()
     plot.go_home()
-    _settle(studio)
+    studio.settle()
     return plot
-
-
-def _settle(studio: Studio) -> None:
-    loop, poll = QEventLoop(), QTimer(interval=2)
-    poll.timeout.connect(lambda: loop.quit() if studio.is_settled else None)
-    poll.start()
-    loop.exec()
-    poll.stop()

@@ -6,11 +6,11 @@ from typing import Any
 
 import msgspec
 import numpy as np
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEventLoop, QObject, Qt, QTimer, Signal
 
 from mlstudio.controllers.extras import Extras
 from mlstudio.controllers.playback import FRAME_MILLISECONDS, Playback
-from mlstudio.controllers.worker import Worker
+from mlstudio.controllers.worker import Worker, hold_workers
 from mlstudio.errors import InputError
 from mlstudio.learn import Array
 from mlstudio.model.pictures import Box
@@ -47,6 +47,7 @@ class Studio(QObject):
         self._redraw = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._redraw.timeout.connect(self.draw)
 
+        window.working.connect(hold_workers)
         for signal in (self.playback.moved, self.extras.arrived, intents.refresh):
             signal.connect(self.redraw_soon)
         for signal, slot in (
@@ -119,6 +120,21 @@ class Studio(QObject):
 
     def draw(self) -> None:
         self._redraw.stop()
+        self.window.working.emit(True)
+        try:
+            self._draw()
+        finally:
+            self.window.working.emit(False)
+
+    def settle(self, is_done: Callable[[], bool] = lambda: True) -> None:
+        """Run the event loop until all work is done and drawn."""
+        loop, poll = QEventLoop(), QTimer(interval=2)
+        poll.timeout.connect(lambda: loop.quit() if self.is_settled and is_done() else None)
+        poll.start()
+        loop.exec()
+        poll.stop()
+
+    def _draw(self) -> None:
         self._drawn_at, trained, playback = perf_counter(), self.trained, self.playback
         frame = self.extras.frame(trained, playback.cursor, playback.is_playing)
         page, is_dragging = self.window.drawer.current, self.gesture is not None

@@ -1,23 +1,28 @@
 """A long-lived thread that runs jobs one at a time, and always gives way to the window.
 
 Python runs one thread at a time, so a busy worker would starve the window. Jobs call `breathe` often, and
-there the worker waits until the window has nothing to do.
+there the worker waits until the window has finished its frame.
 """
 
 import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
-from time import perf_counter
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QAbstractEventDispatcher, QObject, QThread, Signal
+from PySide6.QtCore import QObject, QThread, Signal
 
 from mlstudio import pace
 
 Result = TypeVar("Result")
-_LONGEST_WAIT, _SHORTEST_TURN = 0.03, 0.0005
+_LONGEST_WAIT = 0.03
 _NOTHING = object()
+_window_is_free = threading.Event()
+_window_is_free.set()
+
+
+def hold_workers(is_drawing: bool) -> None:
+    _window_is_free.clear() if is_drawing else _window_is_free.set()
 
 
 @dataclass(eq=False)
@@ -43,12 +48,7 @@ class Worker(QThread):
         self._waiting: dict[str, _Job] = {}
         self._started: list[tuple[str, _Job]] = []  # Until all their news has been delivered.
         self._is_signalled = self._is_stopping = False
-        self._window_idle, self._turn_began = threading.Event(), 0.0
-        self._window_idle.set()
         self._has_news.connect(self._deliver)
-        dispatcher = QAbstractEventDispatcher.instance()
-        dispatcher.aboutToBlock.connect(self._window_rests)
-        dispatcher.awake.connect(self._window_wakes)
 
     def submit(
         self,
@@ -101,7 +101,6 @@ class Worker(QThread):
             for _, job in self._started:
                 job.is_wanted = False
             self._lock.notify()
-        self._window_idle.set()
         self.wait()
 
     def run(self) -> None:
@@ -129,7 +128,7 @@ class Worker(QThread):
                 return None
             key = next(iter(self._waiting))
             self._started.append((key, job := self._waiting.pop(key)))
-            self.progress, self._turn_began = None, perf_counter()
+            self.progress = None
             return job
 
     def _breathe(self, job: _Job, done: float | None) -> None:
@@ -137,10 +136,8 @@ class Worker(QThread):
             raise pace.Cancelled
         if done is not None:
             self.progress = done
-        if not self._window_idle.is_set() and perf_counter() - self._turn_began > _SHORTEST_TURN:
-            was_let_in = self._window_idle.wait(_LONGEST_WAIT)
-            # A window that never rests must not stop the work altogether.
-            self._turn_began = perf_counter() + (0 if was_let_in else _LONGEST_WAIT)
+        if not _window_is_free.is_set():
+            _window_is_free.wait(_LONGEST_WAIT)
 
     def _signal(self) -> None:
         """Only one signal is ever in flight."""
@@ -162,9 +159,3 @@ class Worker(QThread):
                 if job.fail is None:
                     raise error
                 job.fail(error)
-
-    def _window_rests(self) -> None:
-        self._window_idle.set()
-
-    def _window_wakes(self) -> None:
-        self._window_idle.clear()

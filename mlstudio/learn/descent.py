@@ -15,7 +15,7 @@ from mlstudio.pace import breathe
 
 FIRST_REVIEW = 1000  # A run that is going nowhere is shown for this long. Later reviews come at each doubling.
 _BURST_SECONDS = 0.001
-_LOOK_AHEAD_WORK = 300_000_000
+_LOOK_AHEAD_WORK = 100_000_000
 
 
 class Descent:

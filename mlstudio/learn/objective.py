@@ -33,7 +33,7 @@ class DataCost(Objective):
         self.work = X.size * loss.scores
         self._lambdas = np.tile(penalty, loss.scores) if penalty.any() else None
         width = max(X.shape[1], 8) * loss.scores
-        self._blocks = [(X[rows], y[rows]) for rows in blocks(len(y), width)]
+        self._blocks = [(X[rows], y[rows]) for rows in blocks(len(y), width, cells=1 << 18)]
 
     def cost_and_gradient(self, theta: Array) -> tuple[float, Array]:
         weights = theta.reshape(self.shape)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import (
     QAction,
     QCloseEvent,
@@ -36,6 +36,7 @@ Keys = str | QKeySequence.StandardKey
 
 class Window(QMainWindow):
     closing = Signal(object)  # The QCloseEvent, which a listener may ignore.
+    working = Signal(bool)  # True as drawing or painting begins, and False as it ends.
 
     def __init__(self, intents: Intents) -> None:
         super().__init__()
@@ -97,6 +98,15 @@ class Window(QMainWindow):
     def show_plots_only(self, is_on: bool) -> None:
         for part in (self.top_bar, self.sidebar, self.drawer):
             part.setVisible(not is_on)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.UpdateRequest:
+            return super().event(event)
+        self.working.emit(True)
+        try:
+            return super().event(event)
+        finally:
+            self.working.emit(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """These reach us only when the control with the focus has no use for them."""

@@ -35,11 +35,12 @@ class LogLoss(ClassLoss):
 
     def total_and_slopes(self, z: Array, y: Array) -> tuple[float, Array]:
         signs = 1 - 2 * y
-        u = signs * z
-        capped = np.minimum(u, _SATURATED)
-        odds = np.exp(capped)
-        total = np.log1p(odds).sum() + (u - capped).sum()
-        return float(total), signs * odds / (1 + odds)
+        u, beyond = signs * z, 0.0
+        if u.max() > _SATURATED:
+            u, beyond = np.minimum(u, _SATURATED), float(np.maximum(u - _SATURATED, 0).sum())
+        odds = np.exp(u)
+        one_plus_odds = 1 + odds
+        return _sum_of_logs(odds, one_plus_odds) + beyond, signs * odds / one_plus_odds
 
     def curvatures(self, z: Array, y: Array) -> Array:
         tail = np.exp(-np.abs(z))
@@ -52,3 +53,12 @@ class LogLoss(ClassLoss):
     def margins(self, z: Array, y: Array) -> Array:
         leads: Array = (2 * y - 1) * z
         return leads
+
+
+def _sum_of_logs(odds: Array, one_plus_odds: Array) -> float:
+    """Σ ln(1 + odds). Logarithms are slow, and ln a + ln b = ln ab, so one of them serves 16 rows."""
+    if len(odds) >= 512:
+        products = np.multiply.reduceat(one_plus_odds, np.arange(0, len(odds), 16))
+        if (total := float(np.log(products).sum())) > len(odds) / 100:
+            return total
+    return float(np.log1p(odds).sum())  # Also right for tiny odds, which 1 + odds would round away.

@@ -48,10 +48,11 @@ class Optimiser(Method):
     knobs: tuple[str, ...] = ()  # The fields of Tuning that it reads, besides alpha.
     memories = 0  # How many vectors as long as θ it carries from step to step.
     samples_rows = False
+    overhead = 0  # The work of a step beyond the cost and its gradient.
 
     def __init__(self, terrain: Terrain, tuning: Tuning) -> None:
         self.terrain, self.tuning, self.objective = terrain, tuning, terrain.objective
-        self.work = terrain.objective.work
+        self.work = terrain.objective.work + self.overhead
         self.alpha = tuning.alpha or round_down(self.suggested_alpha())
 
     def suggested_alpha(self) -> float:

@@ -1,7 +1,7 @@
 import numpy as np
 
 from mlstudio.learn import Array
-from mlstudio.learn.optimisers.base import Optimiser, Step, Terrain, Tuning
+from mlstudio.learn.optimisers.base import Optimiser, Step
 
 
 class Newton(Optimiser):
@@ -9,10 +9,7 @@ class Newton(Optimiser):
 
     title = "Newton's method"
     rule = r"\theta := \theta - \alpha \, H^{-1} \nabla J(\theta)"
-
-    def __init__(self, terrain: Terrain, tuning: Tuning) -> None:
-        super().__init__(terrain, tuning)
-        self.work = 10 * self.work + 20_000
+    overhead = 100_000
 
     def suggested_alpha(self) -> float:
         return 1.0

@@ -17,6 +17,7 @@ class MiniBatch(Optimiser):
     knobs: tuple[str, ...] = ("batch_size", "seed")
     samples_rows = True
     _pass: tuple[int, Array] = (-1, np.empty(0))
+    overhead = 25_000
 
     @cached_property
     def rows(self) -> DataCost:

@@ -24,10 +24,10 @@ class CostPlot(Plot):
 
     def update_from(self, scene: Scene) -> None:
         track, frame, model = scene.trained.track, scene.frame, scene.settings.model
-        can_be_log = not track or track.steps.costs.min() >= 0
+        can_be_log = not track or float(track.steps.costs.min()) >= 0
         self._is_log = scene.display.log_cost and can_be_log
         self.log.setChecked(self._is_log)
-        self.log.setEnabled(bool(can_be_log))
+        self.log.setEnabled(can_be_log)
         symbol = "f" if model == "function" else "Cost J"
         self.title.setText(f"{symbol} = {number(frame.cost)}" if frame else "Cost")
         self.across.describe("half-step" if model == "kmeans" else "step", is_whole=True)

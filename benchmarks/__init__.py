@@ -1,0 +1,1 @@
+"""`python run.py bench`. Each figure is measured beside its baseline in the same run."""

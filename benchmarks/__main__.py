@@ -1,0 +1,28 @@
+import argparse
+import os
+import platform
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+PARTS = ("processes", "frames", "maths", "actions", "limits")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python run.py bench")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)} (default: all)")
+    parser.add_argument("--orange", metavar="COMMAND", help="runs Orange's widget, given FILE and linear|logistic")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part called {unknown.pop()}")
+    if platform.system() == "Linux" and not os.environ.get("DISPLAY"):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["MLSTUDIO_HOME"], options.folder = folder, Path(folder)
+        for part in options.parts or PARTS:
+            print(f"\n{part.capitalize()}", flush=True)
+            import_module(f"benchmarks.{part}").run(options)
+
+
+main()

@@ -1,0 +1,63 @@
+"""Made-up tables, a stopwatch, and one way to print a comparison."""
+
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+
+from mlstudio.data.table import Column, Table
+from mlstudio.learn import Array
+from mlstudio.model.experiment import Experiment, for_table
+from mlstudio.model.settings import Model
+
+
+def sample(rows: int, features: int, model: Model) -> tuple[Array, Array]:
+    random = np.random.default_rng(rows + features)
+    X = random.normal(size=(rows, features)) + 0.7 * random.normal(size=(rows, 1))
+    y = X @ random.uniform(0.5, 1.5, features) / features**0.5 + random.logistic(size=rows)
+    return X * random.uniform(1, 9, features) + 20, (y > 0).astype(float) if model == "logistic" else y + 5
+
+
+def experiment(rows: int, features: int, model: Model, **settings: object) -> Experiment:
+    X, y = sample(rows, features, model)
+    columns = [Column(f"x{j + 1}", "number", X[:, j].copy()) for j in range(features)]
+    table = Table((*columns, *([] if model == "kmeans" else [Column("y", "number", y)])))
+    return for_table(table, model).changed(**settings)
+
+
+def csv_file(folder: Path, rows: int, features: int, model: Model) -> Path:
+    path = folder / f"{model}-{rows}-{features}.csv"
+    if not path.exists():
+        header = ",".join([*(f"x{j + 1}" for j in range(features)), "y"])
+        np.savetxt(path, np.column_stack(sample(rows, features, model)), "%.7g", ",", header=header, comments="")
+    return path
+
+
+def best_times(*works: Callable[[], object], repeats: int = 5) -> list[float]:
+    """The works take turns, so that a busy spell of the machine hits them alike."""
+    times = np.empty((repeats, len(works)))
+    for repeat, place in np.ndindex(times.shape):
+        began = perf_counter()
+        works[place]()
+        times[repeat, place] = perf_counter() - began
+    return list(times.min(axis=0))
+
+
+def seconds(time: float) -> str:
+    return f"{time:.2f} s" if time >= 1 else f"{time * 1e3:.3g} ms" if time >= 1e-3 else f"{time * 1e6:.3g} µs"
+
+
+def report(work: str, ours: str, baseline: str = "", ratio: str = "", is_met: bool | None = None) -> None:
+    mark = "" if is_met is None else "met" if is_met else "MISSED"
+    print(f"  {work:<58}{ours:>11}{baseline:>11}   {ratio:<36}{mark}", flush=True)
+
+
+def faster(work: str, ours: float, baseline: float, target: float | None) -> None:
+    ratio = f"{baseline / ours:.3g}× faster" + (f" (target {target:g}×)" if target else "")
+    report(work, seconds(ours), seconds(baseline), ratio, baseline / ours >= target if target else None)
+
+
+def within(work: str, ours: float, baseline: float, target: float) -> None:
+    ratio = f"{ours / baseline:.2g}× its time (target {target:g}×)"
+    report(work, seconds(ours), seconds(baseline), ratio, ours / baseline <= target)

@@ -1,0 +1,76 @@
+"""Whole processes, from launch to the first picture. Needs os.wait4, so not on Windows."""
+
+import shlex
+import subprocess
+import sys
+from argparse import Namespace
+
+from benchmarks.common import csv_file, faster, report, seconds
+
+# The real entrance, which leaves as soon as every view of the data has been painted.
+FIRST_PICTURE = """
+import os, sys
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+from mlstudio.cli import main
+from mlstudio.views.plots.landscape import LandscapePlot
+from PySide6.QtCore import QTimer
+paint = LandscapePlot.paint_top
+def paint_and_leave(plot, canvas, scene):
+    paint(plot, canvas, scene)
+    is_whole = scene.contours and (scene.density or not scene.trained.stage.is_sampled)
+    if is_whole and scene.dataset.table.name.endswith(".csv"):
+        QTimer.singleShot(0, lambda: os._exit(0))
+LandscapePlot.paint_top = paint_and_leave
+main(sys.argv[1:])
+"""
+# A child's peak memory starts from its parent's, so a small process does the launching.
+LAUNCHER = """
+import os, subprocess, sys, time
+began = time.perf_counter()
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).pid, 0)
+print(status, time.perf_counter() - began, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)))
+"""
+
+
+def measure(command: list[str], repeats: int) -> tuple[float, float]:
+    """The best time, and the peak memory in MB."""
+    runs = []
+    for _ in range(repeats):
+        status, time, memory = subprocess.check_output([sys.executable, "-c", LAUNCHER, *command], text=True).split()
+        if int(status):
+            raise SystemExit(f"This failed: {shlex.join(command)}")
+        runs.append((float(time), float(memory)))
+    return min(runs)
+
+
+def run(options: Namespace) -> None:
+    for title, rows, features, model, speed, room in (
+        ("Start to first picture, 100 rows", 100, 1, "linear", 2, 2),
+        ("Million-row CSV to first picture, linear", 1_000_000, 1, "linear", 12, 20),
+        ("Million-row CSV to first picture, logistic", 1_000_000, 2, "logistic", 12, 20),
+    ):
+        path = str(csv_file(options.folder, rows, features, model))
+        time, memory = measure([sys.executable, "-c", FIRST_PICTURE, path], 5 if rows == 100 else 3)
+        if not options.orange:
+            report(title, seconds(time), ratio=f"{memory:.0f} MB; --orange adds the baseline")
+            continue
+        their_time, their_memory = measure([*shlex.split(options.orange), path, model], 5 if rows == 100 else 1)
+        faster(title, time, their_time, speed)
+        ratio = their_memory / memory
+        report(
+            "  its memory",
+            f"{memory:.0f} MB",
+            f"{their_memory:.0f} MB",
+            f"1/{ratio:.3g} (target 1/{room})",
+            ratio >= room,
+        )
+
+    for title, rows, model, command in (
+        ("mlstudio fit, 100 rows", 100, "linear", ["fit"]),
+        ("mlstudio fit, 1,000,000 rows, linear", 1_000_000, "linear", ["fit"]),
+        ("mlstudio fit, 1,000,000 rows, logistic", 1_000_000, "logistic", ["fit"]),
+        ("mlstudio plot, 100 rows", 100, "linear", ["plot", "--out", str(options.folder / "a.png")]),
+    ):
+        path = str(csv_file(options.folder, rows, 2 if model == "logistic" else 1, model))
+        time, memory = measure([sys.executable, "-m", "mlstudio", command[0], path, *command[1:]], 3)
+        report(title, seconds(time), ratio=f"{memory:.0f} MB")
