@@ -2,8 +2,10 @@
 
 from argparse import Namespace
 from collections.abc import Callable
+from time import perf_counter
 
 import numpy as np
+from PySide6.QtCore import QEventLoop
 
 from benchmarks.common import experiment, report, seconds, within
 from benchmarks.window import Timed, slowest, window_on
@@ -27,10 +29,15 @@ def drag(timed: Timed, move: Callable[[int], object]) -> float:
         return scene.trained.workspace is studio.workspace and scene.last == 500 and scene.contours is not None
 
     timed.intents.drag_started.emit()
-    times = []
+    times, loop = [], QEventLoop()
+    link = studio.window.working.connect(lambda _: loop.quit() if timed.is_painted and is_shown() else None)
     for place in range(40):
-        times.append(timed.until(is_shown, lambda: move(place), every=0))  # noqa: B023
+        began = perf_counter()
+        move(place)
+        loop.exec()
+        times.append(perf_counter() - began)
         timed.settled()
+    studio.window.working.disconnect(link)
     timed.intents.drag_ended.emit()
     timed.settled()
     return float(np.median(times))

@@ -27,6 +27,10 @@ class Timed:
         session.window.working.connect(self.note_work)
         self.studio.drawn.connect(self.note_scene)
 
+    @property
+    def is_painted(self) -> bool:
+        return not self._is_drawn
+
     def note_scene(self) -> None:
         self._is_drawn, self._is_painting = True, False
 

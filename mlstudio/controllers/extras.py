@@ -50,7 +50,9 @@ class Extras(QObject):
         if track and frame and (dataset := trained.dataset):
             run, is_quick = track.run, len(dataset.rows) * len(frame.theta) < _QUICK_ROWS
             if len(dataset.held_out):
-                found["test_costs"] = self._get("test", run.problem, (track,), lambda: test_costs(track), is_quick)
+                found["test_costs"] = self._get(
+                    "test", run.problem, trained.milestones[:1], lambda: test_costs(track), is_quick
+                )
             if wants_reading:
                 key = (frame, run.settings.threshold)
                 found["reading"] = self._get("reading", run.descent, key, lambda: reading_at(run, frame), is_quick)

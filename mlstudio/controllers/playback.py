@@ -30,6 +30,11 @@ class Playback(QObject):
     def is_playing(self) -> bool:
         return self._timer.isActive()
 
+    @property
+    def is_brisk(self) -> bool:
+        """Whether the cursor moves so often that its frames show any other news in time."""
+        return self.speed == FLAT_OUT or self.speed >= 20
+
     def set_extent(self, last: int, is_complete: bool) -> None:
         self.last, self._is_complete = last, is_complete
 

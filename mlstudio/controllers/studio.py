@@ -24,6 +24,7 @@ from mlstudio.views.intents import Intents
 from mlstudio.views.window import Window
 
 _NO_ROWS = np.empty(0, np.intp)
+_GRACE_SECONDS = 0.04
 _SLOW_SPEED, _USUAL_SPEED = 2, 20
 
 
@@ -43,7 +44,7 @@ class Studio(QObject):
         self.selected: Array = _NO_ROWS
         self.hovered: int | None = None
         self.can_reread = False
-        self._drawn_at = 0.0
+        self._drawn_at = self._answer_due = 0.0
         self._redraw = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._redraw.timeout.connect(self.draw)
 
@@ -115,8 +116,10 @@ class Studio(QObject):
 
     def redraw_soon(self) -> None:
         """However many changes come in, draw once."""
-        if not self._redraw.isActive():
-            self._redraw.start(0)
+        # After a change, the worker has a moment to answer, so that one frame shows both the cause and the effect.
+        wait = max(round((self._answer_due - perf_counter()) * 1000), 0)
+        if not self._redraw.isActive() or self._redraw.remainingTime() > wait:
+            self._redraw.start(wait)
 
     def draw(self) -> None:
         self._redraw.stop()
@@ -180,6 +183,8 @@ class Studio(QObject):
 
     def _train(self) -> None:
         workspace, display = self.workspace, self.display
+        if perf_counter() > self._answer_due:
+            self._answer_due = perf_counter() + _GRACE_SECONDS
         self.trainer.stream(
             "train",
             lambda: bring_up_to_date(workspace, display, self.trained),
@@ -194,9 +199,10 @@ class Studio(QObject):
         tracks = [track for track in (trained.track, *trained.rivals) if track]
         self.playback.set_extent(max((track.last for track in tracks), default=0), trained.is_finished)
         if is_new:
+            self._answer_due = 0.0
             self.redraw_soon()
-        elif not self._redraw.isActive():
-            self._redraw.start(max(FRAME_MILLISECONDS - round((perf_counter() - self._drawn_at) * 1000), 0))
+        elif not (self._redraw.isActive() or (self.playback.is_playing and self.playback.is_brisk)):
+            self._redraw.start(max(2 * FRAME_MILLISECONDS - round((perf_counter() - self._drawn_at) * 1000), 0))
 
     def _compute(self, key: str, job: Callable[[], object], receive: Callable[[object], object]) -> None:
         self.assistant.submit(key, job, receive, self._complain, is_patient=True)

@@ -10,7 +10,7 @@ from mlstudio.model.pictures import thinned
 from mlstudio.model.pictures.landscape import Landscape
 from mlstudio.model.problems import Supervised
 from mlstudio.model.run import Frame, Run
-from mlstudio.model.scene import Reading
+from mlstudio.model.scene import CostCurve, Reading
 from mlstudio.model.training import Track
 
 
@@ -21,13 +21,13 @@ def reading_at(run: Run, frame: Frame) -> Reading:
     return Reading(frame.step, sizes=tuple(run.cluster_sizes(frame)))
 
 
-def test_costs(track: Track) -> tuple[Array, Array]:
+def test_costs(track: Track) -> CostCurve:
     """Some of the run's steps, and the held-out rows' cost at each."""
     problem = track.run.problem
     assert isinstance(problem, Supervised) and problem.test
     steps = thinned(track.steps, 400 if problem.test.work < 10_000 else 60)
     with np.errstate(all="ignore"):
-        return steps.numbers, problem.test.costs(steps.thetas)
+        return CostCurve(steps.numbers, problem.test.costs(steps.thetas))
 
 
 def path_heights(landscape: Landscape, tracks: Sequence[Track]) -> dict[Steps, Array]:

@@ -35,6 +35,12 @@ class Reading:
     sizes: tuple[int, ...] = ()
 
 
+@dataclass(frozen=True, eq=False)
+class CostCurve:
+    steps: Array
+    costs: Array
+
+
 @dataclass(frozen=True)
 class Restrictions:
     """What a lesson holds back: settings and parts of the window, by name."""
@@ -63,7 +69,7 @@ class Scene:
     relief: Relief | None = None
     path_heights: dict[Steps, Array] | None = None
     density: Density | None = None
-    test_costs: tuple[Array, Array] | None = None
+    test_costs: CostCurve | None = None
     reading: Reading | None = None
     sweep: Sweep | None = None
 

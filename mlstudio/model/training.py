@@ -20,7 +20,7 @@ from mlstudio.model.run import Run, begin
 from mlstudio.model.verdict import Verdict, verdict_of
 from mlstudio.model.workspace import Display, Kept, Workspace
 
-_FIRST_SLICE, _SLICE = 0.012, 0.03
+_FIRST_SLICE, _SLICE = 0.02, 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +57,12 @@ class Trained:
     def run(self) -> Run | None:
         return self.track.run if self.track else None
 
+    @property
+    def milestones(self) -> tuple[object, ...]:
+        """Changes when a run ends or doubles in length: often enough to redraw the faint view of the whole."""
+        tracks = [track for track in (self.track, *self.rivals) if track]
+        return tuple((t.run.descent, t.kept, t.label, not t.verdict, t.last.bit_length()) for t in tracks)
+
 
 def bring_up_to_date(workspace: Workspace, display: Display, earlier: Trained | None) -> Iterator[Trained]:
     earlier = earlier or Trained(workspace, display)
@@ -92,7 +98,7 @@ def bring_up_to_date(workspace: Workspace, display: Display, earlier: Trained | 
             admit(waiting.pop(0))
         for place, track in enumerate(rivals):
             if not track.verdict:
-                track.run.descent.advance(_SLICE / 3)
+                track.run.descent.advance(_SLICE / 2)
                 rivals[place] = _track(track.run, current, track.kept)
 
 

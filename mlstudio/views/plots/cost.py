@@ -37,7 +37,7 @@ class CostPlot(Plot):
             if self._framing.changed(box):
                 self.frame_on(box, insist=self._subject.changed(track.run.descent, self._is_log))
             self.describe(f"The cost starts at {number(track.steps.costs[0])} and is {number(frame.cost)} now.")
-        backdrop = (track, scene.trained.rivals, self._is_log, scene.restrictions, id(scene.test_costs))
+        backdrop = (scene.trained.milestones, self._is_log, scene.restrictions, scene.test_costs)
         self.repaint_if(backdrop, (frame, scene.cursor))
 
     def _cost_name(self, scene: Scene) -> str:
@@ -63,7 +63,7 @@ class CostPlot(Plot):
             width *= 2
         costs += [np.array([best] if (best := track.run.problem.best_cost) is not None else [])]
         if scene.test_costs:
-            costs.append(scene.test_costs[1].clip(max=3 * track.steps.costs.max()))
+            costs.append(scene.test_costs.costs.clip(max=3 * track.steps.costs.max()))
         known = np.concatenate(costs)
         return Box(
             -0.02 * width, 1.02 * width, *span(self._height(known[known > 0] if self._is_log else known), margin=0.1)
@@ -78,7 +78,7 @@ class CostPlot(Plot):
         for track, colour in tracks(scene):
             paint_ahead(canvas, scene, track.steps.numbers, self._height(track.steps.costs), colour)
         if scene.test_costs and not scene.restrictions.is_veiled:
-            canvas.line(scene.test_costs[0], self._height(scene.test_costs[1]), canvas.theme.error, 1.6)
+            canvas.line(scene.test_costs.steps, self._height(scene.test_costs.costs), canvas.theme.error, 1.6)
         canvas.legend(self._legend(canvas, scene), on_right=True)
 
     def _legend(self, canvas: Canvas, scene: Scene) -> list[tuple[str, Colour, str]]:

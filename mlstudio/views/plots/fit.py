@@ -59,7 +59,7 @@ class FitPlot(Plot):
                 f"{labels[1]} against {labels[0]} for {count(len(stage.dataset.rows), 'row')}. {self.equation.text()}"
             )
         self.say(self._note(stage) if stage else "", self._hint(scene))
-        finished = trained.track if trained.track and trained.track.verdict else None
+        finished = trained.track.run.descent if trained.track and trained.track.verdict else None
         top = (scene.frame, scene.cursor, trained.rivals, trained.workspace, scene.display, scene.lit_rows.tobytes())
         backdrop = (stage, scene.density, finished, bool(scene.run), scene.settings.threshold, scene.restrictions)
         self.repaint_if(backdrop, top)

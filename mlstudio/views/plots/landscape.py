@@ -72,7 +72,7 @@ class LandscapePlot(Plot):
         units = "θ is in scaled units. " if scene.dataset and scene.settings.scaling != "none" else ""
         hint = f"{units}Click to choose a start{'; the arrow points downhill' * (size > 1)}."
         self.say(" ".join(self._notes(scene, landscape)) if landscape else "", hint)
-        backdrop = (landscape, scene.contours, scene.trained.track, scene.trained.rivals, scene.restrictions)
+        backdrop = (landscape, scene.contours, scene.trained.milestones, scene.restrictions)
         self.repaint_if((*backdrop, scene.trained.solution), (frame, scene.cursor))
 
     def _label(self, scene: Scene, landscape: Landscape) -> None:

@@ -45,7 +45,14 @@ class SurfacePlot(Plot):
         landscape, relief = scene.trained.landscape, scene.relief
         notes = slice_note(scene, landscape, relief.contours.sampled_rows) if landscape and relief else []
         self.say(" ".join(notes), "Drag to turn the surface.")
-        backdrop = (relief, id(scene.path_heights), self.angles, scene.restrictions, scene.display)
+        backdrop = (
+            relief,
+            scene.trained.milestones,
+            list(scene.path_heights or ()),
+            self.angles,
+            scene.restrictions,
+            scene.display,
+        )
         self.repaint_if(backdrop, (scene.frame, scene.cursor))
 
     def _turn_to(self, turn: float, tilt: float) -> None:

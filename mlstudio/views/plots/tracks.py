@@ -34,7 +34,7 @@ def paint_so_far(canvas: Canvas, scene: Scene, track: Track, points: Array, now:
     with np.errstate(all="ignore"):
         strides = np.abs(np.diff(canvas.pixels(*so_far.T), axis=0)).max(axis=1)
     # A long scribble is clearer, and far quicker, in a thin pen.
-    is_scribble = np.minimum(np.nan_to_num(strides), 500).sum() > 5000
+    is_scribble = np.fmin(strides, 500).sum() > 5000
     x, y = so_far.T
     canvas.line(x, y, colour, 1 if is_scribble else 2.2 if is_current else 1.6)
     if is_current and not is_scribble:
