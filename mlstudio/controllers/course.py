@@ -100,8 +100,12 @@ class Course(QObject):
         self._leaving(close)
 
     def hand_in(self) -> None:
-        if sitting := self.sitting:
-            self._hand_in(sitting, lambda name: self._update(sitting.but(name=name)))
+        def named(name: str) -> None:
+            if self.sitting:
+                self._update(self.sitting.but(name=name))
+
+        if self.sitting:
+            self._hand_in(self.sitting, named)
 
     def _leaving(self, then: Callable[[], object]) -> None:
         """A task's settings are kept with the progress, but an edited table is not."""

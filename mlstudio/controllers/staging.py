@@ -67,6 +67,7 @@ class Staging(QObject):
         project = Project(workspace, task.display, STEP_LIMIT if task.step is None else task.step)
         # Undo must lead neither to another task nor to the student's own work.
         self._load(project, UndoHistory(workspace))
+        studio.playback.set_speed(task.speed or (2 if task.experiment.settings.model == "kmeans" else 20))
         for section in self._window.sidebar.sections:
             is_needed = any(field.is_folded and field.name in task.allowed for field in section.fields)
             if section.more.isChecked() != (is_needed and len(task.allowed) <= _FEW_CONTROLS):
@@ -91,7 +92,8 @@ class Staging(QObject):
     def play(self) -> None:
         """From the start, slowly enough to follow and fast enough to sit through."""
         playback = self._studio.playback
-        playback.set_speed(next((s for s in SPEEDS if playback.last <= s * _SECONDS_A_RUN), FLAT_OUT))
+        if self._sitting and not self._sitting.task.speed:
+            playback.set_speed(next((s for s in SPEEDS if playback.last <= s * _SECONDS_A_RUN), FLAT_OUT))
         playback.seek(0)
         playback.toggle()
 
@@ -129,6 +131,8 @@ class Staging(QObject):
                 wanted = replace(wanted, hidden=wanted.hidden | (wanted.locked - {"predict", "cost"}) | {"note"})
         if wanted != self._studio.restrictions:
             self._studio.restrict(wanted)
+            self._window.verdict.setVisible("verdict" not in wanted.hidden)
+            self._window.transport.setVisible("playback" not in wanted.hidden)
 
     def _fit(self) -> None:
         sidebar, is_narrow = self._window.sidebar, bool(self._sitting) and self._window.width() < _ROOMY

@@ -62,7 +62,7 @@ def _goal(task: Task) -> Iterator[Fault]:
     if not (end := judge_goal(task, task.solution)).is_met:
         unmet = [f"{each.wanted} (it gives {each.now})" for each in end.outcomes if not each.is_met]
         yield "solution", f"The solution does not meet the goal. {end.obstacle or 'It fails ' + '; '.join(unmet) + '.'}"
-    if hidden := sorted(task.hidden & set(task.solution.settings.differences(task.experiment.settings))):
+    if hidden := sorted((task.hidden | task.held) & set(task.solution.settings.differences(task.experiment.settings))):
         yield "hide", f"The solution changes “{hidden[0]}”, which is hidden."
 
 

@@ -31,6 +31,7 @@ class SetUpEntry(Struct, kw_only=True, forbid_unknown_fields=True):
     data: str = ""
     settings: dict[str, Any] = {}
     view: dict[str, Any] = {}
+    hide: list[str] = []
 
 
 class TaskEntry(SetUpEntry, kw_only=True):
@@ -44,8 +45,9 @@ class TaskEntry(SetUpEntry, kw_only=True):
 
     compare: Annotated[list[dict[str, Any]], _Few] = []
     step: Annotated[int, Meta(ge=0)] | None = None
+    speed: Literal[1, 2, 5, 20, 100, 1000] | None = None
     open: list[str] = []
-    hide: list[str] = []
+    hold: list[str] = []
     allow: list[str] | None = None
     lock: list[str] = []
     veil: bool | None = None

@@ -84,8 +84,8 @@ def is_veiled(task: Task, record: Record) -> bool:
 
 def restrictions(task: Task, record: Record) -> Restrictions:
     if is_veiled(task, record):
-        return Restrictions(task.hidden | {"working", "check"}, CONTROLS, is_veiled=True)
-    return Restrictions(frozenset() if is_finished(task, record) else task.hidden, CONTROLS - task.allowed)
+        return Restrictions(task.hidden | task.held, CONTROLS, is_veiled=True)
+    return Restrictions(task.hidden if is_finished(task, record) else task.hidden | task.held, CONTROLS - task.allowed)
 
 
 def earns_mark(task: Task, record: Record) -> bool:
@@ -133,8 +133,9 @@ def diagnose(task: Task, attempt: str) -> Diagnosis:
             if finding.kind == "right":
                 return Diagnosis("too few digits, or other units", "Check the units asked for, and give more digits.")
             if finding.mistakes:
-                advice = " This task follows the formulas above." * (finding.kind == "convention")
-                return Diagnosis(" or ".join(finding.mistakes), finding.text + advice)
+                # The task has said which convention to use, so another one is not "right" here.
+                text = finding.text.partition(". ")[2] if finding.kind == "convention" else finding.text
+                return Diagnosis(" or ".join(finding.mistakes), text)
     with suppress(InputError):
         if any(_NEAR.admits(given, number.value) for given in typed_values(number, attempt)):
             return Diagnosis("rounding", f"Close, but not within {number.tolerance}. Keep more digits until the end.")

@@ -66,8 +66,10 @@ class Task:
     workspace: Workspace
     display: Display
     step: int | None  # Where the cursor starts; None is the end.
+    speed: int | None
     opens: tuple[str, ...]
     hidden: frozenset[str]
+    held: frozenset[str]  # Hidden until the task is finished.
     allowed: frozenset[str]
     is_veiled: bool
 
@@ -146,6 +148,7 @@ class _Builder:
         self._figures: dict[Experiment, Figures] = {}
         with source.at():
             self._shared_display = _display(lesson.view)
+            self._shared_hidden = setups.parts(lesson.hide, "hide")
             has_data = lesson.example or lesson.data or lesson.settings
             self._shared = self._experiment(lesson, None, ()) if has_data else None
 
@@ -176,7 +179,6 @@ class _Builder:
             for condition in entry.goal:
                 figures.test(condition)
         allowed = setups.allowed_controls(entry.allow, entry.lock, entry.solution)
-        hidden = setups.known(entry.hide, setups.PARTS, "hide")
         if entry.goal and allowed & {"data", "model"}:
             raise Misplaced("A goal is reached with settings: it cannot allow “data” or “model”.", "allow")
         setups.known(entry.open, setups.OPENINGS, "open")
@@ -189,6 +191,7 @@ class _Builder:
             for n, each in enumerate(entry.mistake)
         )
         answer = entry.answer and Number(entry.answer, value(entry.answer, "answer"), _tolerance(entry), mistakes)
+        is_veiled = entry.kind in ("choice", "number") if entry.veil is None else entry.veil
         return Task(
             title=entry.title,
             kind=entry.kind,
@@ -199,10 +202,12 @@ class _Builder:
             workspace=Workspace(experiment, kept),
             display=_display(self.lesson.view | entry.view) if entry.view else self._shared_display,
             step=entry.step,
+            speed=entry.speed,
             opens=tuple(entry.open),
-            hidden=hidden | ({"surface"} if "contour" in hidden else set()),
+            hidden=self._shared_hidden | setups.parts(entry.hide, "hide"),
+            held=setups.parts(entry.hold, "hold") | ({"working", "check"} if answer or is_veiled else set()),
             allowed=allowed,
-            is_veiled=entry.kind in ("choice", "number") if entry.veil is None else entry.veil,
+            is_veiled=is_veiled,
             options=tuple(options),
             number=answer or None,
             goal=tuple(entry.goal),
@@ -215,7 +220,7 @@ class _Builder:
             raise Misplaced("Give “example” or “data”, not both.", "data")
         if shared is None or entry.example or entry.data:
             with self.source.at(*keys, "data"):
-                table = setups.inline_table(entry.data, self.lesson.title) if entry.data else None
+                table = setups.inline_table(entry.data) if entry.data else None
             shared = setups.starting_point(entry.example, table, entry.settings)
         with self.source.at(*keys, "settings"):
             return setups.changed(shared, entry.settings)

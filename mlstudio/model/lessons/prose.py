@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 # As in Pandoc, the dollar signs hug their formula, so that "$5 or $6" is only money.
 _MATHS = re.compile(r"(?<!\\)\$\$([^$]+)\$\$|(?<!\\)\$(?=[^\s$])([^$]*[^\s$\\])\$(?!\d)")
 _FIGURE = re.compile(r"<<([^<>]+)>>")
+_KEEP_TOGETHER = re.compile(r"\([−\d.]+, [−\d.]+\)|(?<=\S) = (?=[−\d(])")
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _MARK = "\ue000"  # A private character that holds a formula's place while Markdown is read.
 
@@ -47,7 +48,9 @@ def as_html(text: str, picture: Callable[[Maths], str]) -> str:
     text = text.replace(_MARK, "")
     formulas = iter(formulas_in(text))
     marked = _MATHS.sub(lambda found: f"\n\n{_MARK}{_MARK}{_MARK}\n\n" if found[1] else f"x{_MARK}x", text)
-    page: str = _markdown().render(marked)
+    page: str = _markdown().render(
+        _KEEP_TOGETHER.sub(lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), marked)
+    )
     page = page.replace(f"<p>{_MARK * 3}", f'<p class="maths" align="center">{_MARK * 3}')
     return re.sub(f"x{_MARK}x|{_MARK * 3}", lambda _: picture(next(formulas)), page)
 
@@ -59,4 +62,5 @@ def as_plain(text: str) -> str:
 
 @cache
 def _markdown() -> MarkdownIt:
-    return MarkdownIt("zero").enable(["emphasis", "list", "backticks", "escape", "newline", "table", "fence"])
+    rules = ["emphasis", "list", "backticks", "escape", "newline", "table", "smartquotes"]
+    return MarkdownIt("zero", {"typographer": True}).enable(rules)

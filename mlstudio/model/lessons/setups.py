@@ -18,16 +18,16 @@ from mlstudio.model.settings import Settings
 SETTINGS = frozenset(Settings.__struct_fields__)
 CONTROLS = SETTINGS | {"data", "fixes", "sweep"}
 PAGES = ("table", "result", "working", "check", "runs", "predict")
-PARTS = CONTROLS | {*PAGES, "fit", "contour", "surface", "cost", "equation"}
+PARTS = CONTROLS | {*PAGES, "fit", "contour", "surface", "cost", "equation", "verdict", "playback"}
 OPENINGS = (*PAGES, "sweep degree", "sweep l2", "sweep k", "timing loop", "timing features")
 # The sidebar changes the second of each pair along with the first.
 _GO_TOGETHER = {"holdout": "picked", "derived": "terms_off", "terms_off": "derived", "k": "seed"}
 
 
-def inline_table(text: str, name: str) -> Table:
+def inline_table(text: str) -> Table:
     """The first line names the columns."""
     table = read_text(DelimitedText(text.strip("\n") + "\n"), ReadOptions(header_row=1)).table
-    return replace(table, name=name, note="")
+    return replace(table, name="Lesson data", note="")
 
 
 def starting_point(key: str, table: Table | None, given: Mapping[str, Any]) -> Experiment:
@@ -71,6 +71,11 @@ def known(names: Iterable[str], among: Iterable[str], key: str) -> frozenset[str
         if name not in among:
             raise Misplaced(f"“{name}” cannot go in “{key}”. {suggestion(name, sorted(among))}", key)
     return frozenset(names)
+
+
+def parts(names: Iterable[str], key: str) -> frozenset[str]:
+    found = known(names, PARTS, key)
+    return found | {"surface"} if "contour" in found else found
 
 
 def allowed_controls(allow: list[str] | None, lock: list[str], solution: Iterable[str]) -> frozenset[str]:

@@ -149,7 +149,8 @@ def convert(table: dict[str, Any], shape: type[Shape]) -> Shape:
         raise Misplaced(f"“{name}” must be {' or '.join(wanted)}.", *keys)
     if complaint.startswith("Invalid enum"):
         field = next(f for f in msgspec.inspect.type_info(_owner(keys, shape)).fields if f.name == name)  # type: ignore[attr-defined]
-        raise Misplaced(f"“{name}” must be one of: {', '.join(map(str, field.type.values))}.", *keys)
+        values = getattr(field.type, "types", [field.type])[0].values
+        raise Misplaced(f"“{name}” must be one of: {', '.join(map(str, values))}.", *keys)
     raise Misplaced(f"“{name}” is out of range ({complaint.replace('`', '')})." if name else complaint, *keys)
 
 

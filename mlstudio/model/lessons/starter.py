@@ -59,7 +59,7 @@ kind = 'number'
 ask = 'What is the cost at step 0?'
 answer = 'cost at step 0'
 tolerance = '1%'
-hide = ['cost']
+hold = ['cost']
 hints = ['A first, gentle hint.', 'A second that nearly gives it away.']
 
 [[task]]

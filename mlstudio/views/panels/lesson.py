@@ -32,7 +32,8 @@ class LessonPanel(QFrame):
         self.listed: list[QPushButton] = []
 
         self.title = Caption(12, "faint", bold=True)
-        self.back = Tool("All lessons", intents.list_lessons.emit, "back")
+        self.back = Tool("All lessons", intents.list_lessons.emit, text="←")
+        self.back.setAccessibleName("All lessons")
         self.more = Tool("Hand in, or start again", lambda: None, "down")
         self.more.setMenu(menu := QMenu(self.more))
         self.more.setPopupMode(Tool.ToolButtonPopupMode.InstantPopup)
@@ -94,9 +95,14 @@ class LessonPanel(QFrame):
         if is_new or self.view is None:
             self.view = VIEWS[task.kind](task, self._intents, self._typesetter)
             self._turn_to(self.view)
+        had_focus = self.view.isAncestorOf(self.window().focusWidget() or self)
         self.view.draw(sitting)
+        if is_new and not sitting.is_finished and self.view.focusProxy():
+            self.view.setFocus()
         if self._answer.changed(record.attempts, record.hints, sitting.feedback, sitting.is_finished) and not is_new:
             self._reveal.start()
+            if sitting.is_finished and had_focus and task.kind != "written":
+                self.next.setFocus()
 
         is_open, has_hint = not sitting.is_finished, record.hints < len(task.hints)
         self.hint.setVisible(is_open and has_hint)

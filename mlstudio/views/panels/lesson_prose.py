@@ -17,11 +17,12 @@ from mlstudio.views import theme
 from mlstudio.views.formulas import formula_image
 from mlstudio.views.intents import Intents
 from mlstudio.views.pictures import as_png
+from mlstudio.views.widgets import Watch
 
-TEXT_SIZE, _MATHS_SIZE = 13.5, 16
+TEXT_SIZE, _INLINE_SIZE, _DISPLAY_SIZE = 14, 15.5, 17
 _WIDEST = 272  # A wider formula is set smaller.
 _STYLE = """<style>
-p { margin: 7px 0; line-height: 112%; } p.maths { line-height: 100%; }
+p { margin: 8px 0; } p, li { line-height: 19px; -qt-line-height-type: minimum; }
 ul, ol { margin: 4px 0 4px -18px; } li { margin: 2px 0; } td, th { padding: 1px 8px; }
 </style>"""
 _Look = tuple[str, float, float, int]  # Colour, scale, device pixel ratio, and the height of an x.
@@ -61,6 +62,7 @@ class Prose(QLabel):
     def __init__(self, typesetter: Typesetter, is_bold: bool = False) -> None:
         super().__init__()
         self._typesetter, self._is_bold, self.source = typesetter, is_bold, ""
+        self._shown = Watch()
         self.setTextFormat(Qt.TextFormat.RichText)
         self.setWordWrap(True)
         self.setMinimumWidth(1)
@@ -69,6 +71,8 @@ class Prose(QLabel):
         typesetter.arrived.connect(self._render)
 
     def show_text(self, text: str) -> None:
+        if not self._shown.changed(text, theme.current()):
+            return
         self.source = text
         self.setAccessibleName(as_plain(text))
         self.setVisible(bool(text))
@@ -81,7 +85,7 @@ class Prose(QLabel):
 
 def _tag(maths: Maths, colour: str, scale: float, ratio: float, x_height: int) -> str:
     breathe()
-    size = _MATHS_SIZE * scale
+    size = (_INLINE_SIZE if maths.is_inline else _DISPLAY_SIZE) * scale
     try:
         size *= min(1, _WIDEST * scale / typeset(maths.latex, colour, size, maths.is_inline).width)
         formula = typeset(maths.latex, colour, size, maths.is_inline)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
@@ -69,11 +69,21 @@ class OptionCard(QFrame):
         super().__init__()
         self.option, self.radio, prose = option, QRadioButton(), Prose(typesetter)
         self.radio.setAccessibleName(as_plain(option.text))
-        self.setLayout(line := row(self.radio, prose, spacing=2))
+        self.mark = label()
+        self.mark.setFixedWidth(20)
+        self.radio.setFixedWidth(20)
+        self.setLayout(line := row(self.radio, self.mark, prose, spacing=2))
         line.setContentsMargins(7, 5, 4, 5)
         line.setStretchFactor(prose, 1)
-        line.setAlignment(self.radio, Qt.AlignmentFlag.AlignTop)
         prose.show_text(option.text)
+
+    def draw(self, is_tried: bool) -> None:
+        is_right = self.option.is_right
+        with_role(self, "option" if not is_tried else "option-right" if is_right else "option-wrong")
+        with_role(self.mark, "good" if is_right else "bad").setText("✓" if is_right else "✗")
+        self.mark.setVisible(is_tried)
+        self.radio.setVisible(not is_tried)
+        self.radio.setEnabled(not is_tried)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.radio.click()
@@ -96,7 +106,7 @@ class TaskView(QWidget):
         parts = (self.text, self.ask, holder, *self.hints, self.feedback, self.explanation, *self.timings)
         column = stack(self, label(task.title, "lesson-title", wrap=True), *parts)
         column.setContentsMargins(0, 0, 4, 4)
-        column.addStretch()
+        column.addStretch(1)
         self.build()
 
     def build(self) -> None:
@@ -142,12 +152,9 @@ class ChoiceView(TaskView):
         attempts = sitting.record.attempts
         for card in self.cards:
             is_tried = card.option.key in attempts
-            with_role(card, "option" if not is_tried else "option-right" if card.option.is_right else "option-wrong")
-            card.radio.setEnabled(not (is_tried or sitting.is_finished))
+            card.draw(is_tried)
             # Once it is over, the choices that were never tried only take room from the explanation.
             card.setVisible(is_tried or not sitting.is_finished)
-            if is_tried and card.option.is_right:
-                card.radio.setChecked(True)
         self.submit.setText("Commit and run" if sitting.is_veiled else "Check")
         self.submit.setVisible(not sitting.is_finished)
         self.submit.setEnabled(any(card.radio.isChecked() and card.radio.isEnabled() for card in self.cards))
@@ -168,6 +175,7 @@ class NumberView(TaskView):
         self.entry.setPlaceholderText("A decimal or a fraction" if size == 1 else f"{size} numbers, spaces between")
         self.submit = button("Check", lambda: self.intents.answer.emit(self.entry.text()), role="main")
         self.entry.returnPressed.connect(self.submit.click)
+        self.setFocusProxy(self.entry)
         tolerance = self.task.number.tolerance
         self.answers.addWidget(side_by_side(self.entry, self.submit))
         self.answers.addWidget(label(f"To within {tolerance}." if tolerance.size else "Exactly.", "note"))
