@@ -63,6 +63,7 @@ mount -o remount,ro "$root/opt"
 mount --bind "$root/tmp/.X11-unix" /tmp/.X11-unix
 chmod 1777 /tmp/.X11-unix
 cp tests/samples/{overlapping.csv,readings.xlsx} "$root$home"
+mkdir "$root$home/hand-ins"
 chown -R 1000:1000 "$root$home"
 Xvfb "$DISPLAY" -screen 0 1366x768x24 -nolock -nolisten tcp 2> /dev/null &
 eventually test -S "/tmp/.X11-unix/X${DISPLAY#:}"
@@ -123,15 +124,33 @@ shot 6-reopened
 quit
 echo "ok      save, and reopen as a double-click does"
 
-lessons=("$root$bundle"/_internal/resources/lessons/*.lesson)
-cp "${lessons[0]}" "$root$home/week 1.lesson"
+cat > "$root$home/week 1.lesson" << 'LESSON'
+format = 1
+title = "A trial"
+example = "years"
+
+[[task]]
+title = "Predict"
+kind = "number"
+text = 'What does $h(x) = \theta_0 + \theta_1 x$ give for 2014?'
+answer = "prediction(2014)"
+LESSON
 as_student gio open "week 1.lesson"
 eventually title_has "ML Studio"
-sleep 2
+sleep 3
 shot 7-lesson
-#PLAY
+xdotool mousemove 1150 220 click 1 # The box for the answer.
+enter 12.321
+shot 8-answered
+press alt+l h
+eventually asks_a_question
+xdotool type Ada
+choose_file Return "Save the hand-in" hand-ins/ada.html
+eventually holds hand-ins/ada.html Ada
 quit
-echo "ok      open a lesson as a double-click does, and hand it in"
+as_student "$bundle/mlstudio" mark hand-ins --lesson "week 1.lesson" --out marks.csv
+holds marks.csv '"Ada","1","1"' || fail "The right answer did not earn its mark."
+echo "ok      open a lesson as a double-click does, answer it, hand it in, and mark it"
 
 as_student env HOME=/nonexistent "$bundle/mlstudio" overlapping.csv 2> /dev/null &
 eventually title_has overlapping.csv

@@ -18,13 +18,15 @@ from mlstudio.selftest.trial import Failure, Trial
 def run() -> int:
     with TemporaryDirectory(prefix="mlstudio-", ignore_cleanup_errors=True) as folder:
         os.environ["MLSTUDIO_HOME"] = folder  # The user's own autosaves and preferences are left alone.
-        Log().listen_to_qt()
+        log = Log()
+        log.listen_to_qt()
         print(f"ML Studio {__version__}, drawing with Qt's {application().platformName()} plugin")
         gc.disable()  # It could run in a worker, and destroy Qt objects there.
         trial = Trial(Path(folder))
         sys.excepthook = trial.note_error
         failures = count_failures(trial, CHECKS)
         trial.close()
+        log.close()
     print(
         f"Self-test: {failures} of {len(CHECKS)} checks FAILED" if failures else f"Self-test: {len(CHECKS)} checks ok"
     )

@@ -9,12 +9,20 @@ from PySide6.QtGui import QFontMetrics, QIcon, QImage
 
 import mlstudio
 from mlstudio.data.examples import EXAMPLES
+from mlstudio.export.report import Picture, Snapshot, write_hand_in, write_report
+from mlstudio.export.script import write_script
+from mlstudio.export.tables import write_predictions, write_steps
+from mlstudio.model.lessons.lesson import bundled
+from mlstudio.model.lessons.marking import mark_folder
+from mlstudio.model.lessons.source import Source
 from mlstudio.model.scene import Scene
+from mlstudio.model.timing import RACES
 from mlstudio.selftest.trial import Trial, require, require_ink
 from mlstudio.shipped import MANUAL, RESOURCES
 from mlstudio.views import theme
 from mlstudio.views.formulas import formula_image
 from mlstudio.views.manual import Manual
+from mlstudio.views.pictures import png_of, svg_of
 
 _ROWS = [(1.5, 4.0), (2.5, 6.0), (4.5, 10.0), (5.25, 11.5)]
 
@@ -98,6 +106,46 @@ def formulas(trial: Trial) -> None:
     require_ink(formula_image(r"J = \frac{1}{2m} \sum_i (\theta^T x - \text{price})^2", "#000000", 16, 1), "A formula")
 
 
+def exports(trial: Trial) -> None:
+    trial.intents.open_example.emit("years")
+    scene, plot = trial.settle(), trial.window.board.shown[0]
+    assert scene.run
+    png = png_of(plot)
+    require_ink(QImage.fromData(png), "The PNG picture")
+    require_ink(QImage.fromData(svg_of(plot)), "The SVG drawing")
+    for name, write, sign in (
+        ("predictions.csv", write_predictions, "2013"),
+        ("steps.csv", write_steps, "cost"),
+        ("script.py", write_script, "import numpy"),
+        ("report.html", lambda _, path: write_report(path, "Zoë", Snapshot(scene, [Picture(png, "")])), "Zoë"),
+    ):
+        write(scene.run, trial.folder / name)
+        require(sign in (trial.folder / name).read_text("utf-8"), f"{name} lacks “{sign}”.")
+
+
+def lessons(trial: Trial) -> None:
+    """All are read, and the first is begun, handed in and marked. `mlstudio lessons --check` does the rest."""
+    require([Source.of(path).entry() for path in bundled()], "No lessons were found.")
+    trial.intents.open_file.emit(bundled()[0])
+    trial.settle()
+    course = trial.session.lessons.course
+    assert course.sitting
+    for place in range(3):
+        course.intents.go_to.emit(place)
+        course.intents.give_up.emit()
+        trial.settle()
+        require_ink(course.panel.grab().toImage(), f"Task {place + 1}")
+    (folder := trial.folder / "hand-ins").mkdir()
+    write_hand_in(folder / "work.html", course.sitting.lesson, course.sitting.but(name="Zoë").progress, {})
+    paper = mark_folder(folder, course.sitting.lesson).papers[0]
+    require(paper.name == "Zoë" and paper.tasks, f"The hand-in could not be marked. {' '.join(paper.notes)}")
+    course.close()
+
+
+def timing(trial: Trial) -> None:
+    require(all(code.strip() for race in RACES.values() for code in race().code), "The code to be timed is missing.")
+
+
 def manual(trial: Trial) -> None:
     require((MANUAL / "labs.md").is_file(), "The manual's pages are missing.")
     dialog = Manual(trial.window)
@@ -117,6 +165,9 @@ CHECKS = (
     workbooks,
     saving_and_reopening,
     formulas,
+    exports,
+    lessons,
+    timing,
     manual,
 )
 
