@@ -40,6 +40,16 @@ class Design:
     def term_names(self) -> tuple[str, ...]:
         return tuple(term_name(term, self.names) for term in self.terms)
 
+    @cached_property
+    def subtracted(self) -> Array:
+        """The shifts as a learner would work them out: for a plain column, with its centring included."""
+        return np.array(
+            [
+                shift + self.centres[t[0]] if len(t) == 1 else shift
+                for t, shift in zip(self.terms, self.shifts, strict=True)
+            ]
+        )
+
     def matrix(self, inputs: Sequence[Array]) -> Array:
         centred = _centred(inputs, self.centres)
         X = np.zeros((len(inputs[0]), len(self.terms)), self.shifts.dtype, order="F")

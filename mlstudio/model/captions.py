@@ -38,7 +38,7 @@ def scaling_caption(settings: Settings, run: Run | None) -> str:
             lines[0] += ", on powers of centred columns"
         places = [j for j, term in enumerate(design.terms) if term]
         for j in places[:3]:
-            values = [f"{shift} = {number(design.shifts[j], 5)}"] * bool(shift) + [
+            values = [f"{shift} = {number(design.subtracted[j], 5)}"] * bool(shift) + [
                 f"{spread} = {number(design.spreads[j], 5)}"
             ]
             name = design.term_names[j]

@@ -65,7 +65,7 @@ def parameters(scene: Scene) -> Listing:
     if problem.settings.scaling != "none":
         columns.append(("scaled", frame.theta))
         for title, values in zip(
-            SCALING_SYMBOLS[problem.settings.scaling], (design.shifts, design.spreads), strict=True
+            SCALING_SYMBOLS[problem.settings.scaling], (design.subtracted, design.spreads), strict=True
         ):
             if title:
                 columns.append(
@@ -111,21 +111,16 @@ def runs(scene: Scene) -> Listing:
     rows = []
     for track in [current, *(by_kept.get(kept) for kept in scene.trained.workspace.kept)]:
         if track is None:
-            rows.append(["", "Cannot run" if scene.trained.is_finished else "Waiting…", "", "", ""])
+            rows.append(["", "Cannot run" if scene.trained.is_finished else "Waiting…", "", ""])
             continue
-        verdict, problem = track.verdict, track.run.problem
-        name = f"Now: {track.label}" if track is current else track.label
-        outcome = "" if scene.restrictions.is_veiled else verdict.headline if verdict else "Running…"
-        figures = [f"{track.last:,}", number(track.steps.costs[-1])] if outcome else ["", ""]
-        rows.append(
-            [
-                name,
-                outcome,
-                *figures,
-                number(problem.curvature.condition, 3) if isinstance(problem, Supervised) and problem.optimum else "",
-            ]
-        )
-    return Listing.of_rows(["run", "verdict", "steps", "last cost", "condition number"], rows)
+        name = track.label if track is not current else f"Now: {track.label}" if by_kept else "Now"
+        outcome = [
+            track.verdict.headline if track.verdict else "Running…",
+            f"{track.last:,}",
+            number(track.steps.costs[-1]),
+        ]
+        rows.append([name, *(["", "", ""] if scene.restrictions.is_veiled else outcome)])
+    return Listing.of_rows(["run", "verdict", "steps", "last cost"], rows)
 
 
 def _figure(value: float | None) -> str:

@@ -11,7 +11,8 @@ def number(value: float, digits: int = 6) -> str:
     if not isfinite(value):
         return "too large"
     mantissa, _, exponent = f"{abs(value):.{digits}g}".partition("e")
-    if exponent and 0 < int(exponent) < 9:
+    # Padding a rounded number with many zeros would make it look exact.
+    if exponent and 0 < int(exponent) < (9 if float(f"{mantissa}e{exponent}") == abs(value) else 6):
         mantissa, exponent = f"{float(f'{mantissa}e{exponent}'):.0f}", ""
     return ("−" if value < 0 else "") + mantissa + (f"e{int(exponent)}" if exponent else "")
 

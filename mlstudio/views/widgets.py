@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QFrame,
@@ -16,11 +16,13 @@ from PySide6.QtWidgets import (
     QStyle,
     QStyleOptionComboBox,
     QToolButton,
+    QVBoxLayout,
     QWidget,
 )
 
 from mlstudio.views import theme
 
+_SMALLEST = 11
 Widget = TypeVar("Widget", bound=QWidget)
 
 
@@ -77,6 +79,17 @@ def row(*parts: QWidget | None, spacing: int = 6) -> QHBoxLayout:
 def side_by_side(*parts: QWidget | None) -> QWidget:
     holder = QWidget()
     holder.setLayout(row(*parts))
+    return holder
+
+
+def stacked(*parts: QWidget) -> QWidget:
+    holder = QWidget()
+    column = QVBoxLayout(holder)
+    column.setContentsMargins(0, 0, 0, 0)
+    column.setSpacing(4)
+    for part in parts:
+        column.addWidget(part)
+    column.addStretch()
     return holder
 
 
@@ -152,11 +165,17 @@ class ShortChoice(Choice):
 
 
 class Caption(QWidget):
-    """One line that may change at every frame. Unlike a QLabel it never moves its neighbours."""
+    """Text that may change at every frame. Unlike a QLabel it does not keep moving its neighbours.
 
-    def __init__(self, size: float = 12, colour: str = "faint", centred: bool = False, bold: bool = False) -> None:
+    Long text shrinks a little. If it `wraps`, it then takes a second line, and keeps it until the width changes.
+    """
+
+    def __init__(
+        self, size: float = 12, colour: str = "faint", centred: bool = False, bold: bool = False, wraps: bool = False
+    ) -> None:
         super().__init__()
         self._text, self._size, self._colour, self._bold = "", size, colour, bold
+        self._wraps, self._lines = wraps, 1
         self._align = Qt.AlignmentFlag.AlignHCenter if centred else Qt.AlignmentFlag.AlignLeft
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
@@ -168,22 +187,42 @@ class Caption(QWidget):
             self._text = text
             self.setAccessibleName(text)
             self.setToolTip(as_html(text[:2000]))
+            self._count_lines(self._lines)
             self.update()
 
+    def recount_lines(self) -> None:
+        self._count_lines(1)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self.recount_lines()
+
     def sizeHint(self) -> QSize:
-        return QSize(40, QFontMetrics(theme.font(self._size)).height() + 2)
+        return QSize(40, QFontMetrics(theme.font(self._usual_size)).height() * self._lines + 2)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text, font = self._text[:300], theme.font(self._size, self._bold)
-        # Shrink a little before cutting anything off.
-        excess = QFontMetrics(font).horizontalAdvance(text) / max(self.width(), 1)
-        if excess > 1:
-            font.setPixelSize(max(int(font.pixelSize() / excess), min(font.pixelSize(), 11)))
+        text, room = self._text[:300], self.width() * (1 if self._lines == 1 else 1.7)
+        size = self._usual_size * min(room / max(self._width_at(self._usual_size), 1), 1)
+        flags = self._align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap * (self._lines > 1)
         with QPainter(self) as painter:
-            painter.setFont(font)
+            painter.setFont(theme.font(max(int(size), _SMALLEST), self._bold))
             painter.setPen(QColor(getattr(theme.current(), self._colour)))
-            shown = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), self._align | Qt.AlignmentFlag.AlignVCenter, shown)
+            painter.drawText(
+                self.rect(), flags, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(room))
+            )
+
+    @property
+    def _usual_size(self) -> float:
+        return self._size if self._lines == 1 else min(self._size, 12.5)
+
+    def _width_at(self, size: float) -> int:
+        return QFontMetrics(theme.font(size, self._bold)).horizontalAdvance(self._text[:300])
+
+    def _count_lines(self, at_least: int) -> None:
+        lines = 2 if at_least == 2 or (self._wraps and self._width_at(_SMALLEST) > self.width()) else 1
+        if lines != self._lines:
+            self._lines = lines
+            self.updateGeometry()
 
 
 class Watch:

@@ -150,6 +150,7 @@ def test_a_race_of_scalings_ends_at_one_optimum_in_the_plots_units(user):
     assert rows[5][0].startswith("unscaled")
     for rival in user.scene.trained.rivals[:3]:
         assert rival.path[-1] == pytest.approx(user.scene.run.problem.optimum.theta, rel=1e-5)
+    assert [valley.name for valley in user.window.drawer.current.valleys.valleys][::4] == ["none", "z-score"]
     user.click("Race rates")
     assert [rival.label for rival in user.scene.trained.rivals][:2] == ["α = 0.001", "α = 0.003"]
     user.click("Remove")

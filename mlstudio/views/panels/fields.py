@@ -139,7 +139,7 @@ class CheckList(QPushButton):
             item = self.list.item(place)
             item.setFlags(Qt.ItemFlag.ItemIsEnabled)
             item.setCheckState(Qt.CheckState.Checked if name in chosen else Qt.CheckState.Unchecked)
-        self.setText(as_button_text(self.fontMetrics().elidedText(summary, Qt.TextElideMode.ElideRight, 125)))
+        self.setText("  " + as_button_text(self.fontMetrics().elidedText(summary, Qt.TextElideMode.ElideRight, 120)))
 
     def _flip_by_key(self, item: QListWidgetItem) -> None:
         if not self.list.underMouse():

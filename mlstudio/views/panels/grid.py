@@ -78,7 +78,10 @@ class Grid(QTableView):
         listing, metrics = self.listing, self.fontMetrics()
         widths = []
         for column, title in enumerate(listing.header[:60]):
-            longest = max([title, *(listing.cell(row, column) for row in range(min(listing.rows, 12)))], key=len)
+            longest = max(
+                [title, *(listing.cell(row, column) for row in range(min(listing.rows, 12)))],
+                key=metrics.horizontalAdvance,
+            )
             width = min(metrics.horizontalAdvance(longest) + (44 if self._model.colours and not column else 20), 380)
             widths.append(width if afresh else max(width, self._widths[column]))
         if afresh or widths != self._widths:

@@ -86,7 +86,7 @@ def fill_with_examples(menu: QMenu, intents: Intents) -> None:
 
 def _data(intents: Intents) -> Section:
     section = Section("data", intents, _has_data)
-    examples = button("Examples", lambda: None, role="list")
+    examples = button("  Examples", lambda: None, role="list")
     examples.setMenu(menu := QMenu(examples))
     fill_with_examples(menu, intents)
     opener = button("Open…", lambda: intents.open_file.emit(None), "Open a CSV, text or Excel file, or a project")

@@ -19,7 +19,8 @@ from mlstudio.views.intents import Intents
 from mlstudio.views.panels.drawer import Page
 from mlstudio.views.panels.grid import Grid
 from mlstudio.views.panels.sheet import Sheet
-from mlstudio.views.widgets import Caption, Watch, button, row
+from mlstudio.views.plots.valleys import Valleys
+from mlstudio.views.widgets import Caption, Watch, button, row, stacked
 
 _NO_ROWS = np.empty(0, np.intp)
 
@@ -89,6 +90,7 @@ class ResultPage(Page):
 
 class RunsPage(Page):
     name, title = "runs", "Runs"
+    wanted_height = 244
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(intents)
@@ -106,12 +108,17 @@ class RunsPage(Page):
             )
         }
         self.remove = button("Remove", self._remove, "The selected runs, or else all of them")
-        self.column.addLayout(row(self.keep, *self.races.values(), None, self.remove))
-        self.column.addWidget(self.grid, 1)
+        self.valleys = Valleys(intents)
+        line = row(stacked(self.keep, *self.races.values(), self.remove), self.grid, self.valleys, spacing=10)
+        line.setStretchFactor(self.grid, 1)
+        self.column.addLayout(line)
 
     def draw(self, scene: Scene) -> None:
         self._scene, model, colours = scene, scene.settings.model, theme.current()
-        if self._watch.changed(scene.trained, scene.restrictions, colours):
+        self.valleys.draw(scene)
+        if self._watch.changed(
+            scene.trained.milestones, scene.trained.workspace, scene.trained.is_finished, scene.restrictions, colours
+        ):
             kept = scene.trained.workspace.kept
             self.grid.show_listing(listings.runs(scene), [colours.accent, *(colours.of_run(k.colour) for k in kept)])
             for kind, race in self.races.items():
@@ -148,12 +155,7 @@ class PredictPage(Page):
         self.grid = Grid("Predictions")
         self.predict = button("Predict", self._add, role="main")
         self.clear = button("Clear", lambda: intents.change.emit({"predict": ()}))
-        buttons = QVBoxLayout()
-        for each in (self.predict, self.clear):
-            buttons.addWidget(each)
-        buttons.addStretch()
-        line = row(self._inputs, spacing=10)
-        line.addLayout(buttons)
+        line = row(self._inputs, stacked(self.predict, self.clear), spacing=10)
         line.addWidget(self.grid, 1)
         line.addStretch()
         self.column.addLayout(line)

@@ -121,18 +121,19 @@ class Canvas:
             self.painter.drawImage(target, image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied), source)
 
     def text(self, x: float, y: float, text: str, colour: Colour, dx: float = 9, dy: float = -8) -> None:
-        """Beside a point, and kept inside the plot."""
+        """Beside a point, or with dx = 0 centred on it, and kept inside the plot."""
         if not self.box.holds(x, y):
             return
         self.painter.setFont(theme.font(12))
         metrics, (left, base) = self.painter.fontMetrics(), self.pixels(x, y)[0]
         width, scale = metrics.horizontalAdvance(text), self.theme.scale
+        left -= width / 2 * (dx == 0)
         left = left + dx * scale if 0 <= dx < self.area.right() - left - width else left - width - abs(dx) * scale
         base = min(max(base + dy * scale, self.area.top() + metrics.ascent()), self.area.bottom() - 4)
         self.painter.setPen(QColor(colour))
         self.painter.drawText(QPointF(max(left, self.area.left() + 2), base), text)
 
-    def legend(self, entries: list[tuple[str, Colour, str]], on_right: bool = False) -> None:
+    def legend(self, entries: list[tuple[str, Colour, str]], on_right: bool = False, below: bool = False) -> None:
         """Each entry is a text, a colour, and a shape: "line", "dashes", "ring" or that of a mark."""
         if not entries:
             return
@@ -140,11 +141,13 @@ class Canvas:
         painter.setFont(theme.font(11.5))
         metrics = painter.fontMetrics()
         lines = max(min(len(entries), int((self.area.height() - 12) / metrics.height())), 1)
-        room = int(self.area.width() / 2.2 / -(-len(entries) // lines))
-        texts = [metrics.elidedText(text, Qt.TextElideMode.ElideRight, room) for text, _, _ in entries]
+        room = int(self.area.width() * 0.92 / -(-len(entries) // lines) - 32 * scale)
+        texts = [metrics.elidedText(text, Qt.TextElideMode.ElideRight, min(room, 220)) for text, _, _ in entries]
         column = max(map(metrics.horizontalAdvance, texts)) + 32 * scale
         frame = QRectF(0, self.area.top() + 3, column * -(-len(entries) // lines), lines * metrics.height() + 6)
         frame.moveLeft(self.area.right() - frame.width() - 4 if on_right else self.area.left() + 5)
+        if below:
+            frame.moveBottom(self.area.bottom() - 3)
         painter.fillRect(frame, theme.tint(self.theme.paper, 0.82))
         for place, (text, (_, colour, shape)) in enumerate(zip(texts, entries, strict=True)):
             at = frame.topLeft() + QPointF(

@@ -82,7 +82,9 @@ class CostPlot(Plot):
         canvas.legend(self._legend(canvas, scene), on_right=True)
 
     def _legend(self, canvas: Canvas, scene: Scene) -> list[tuple[str, Colour, str]]:
-        entries: list[tuple[str, Colour, str]] = [(track.label, colour, "line") for track, colour in tracks(scene)]
+        entries: list[tuple[str, Colour, str]] = [
+            ("now: " * (not track.kept) + track.label, colour, "line") for track, colour in tracks(scene)
+        ]
         if len(entries) == 1:
             entries = [("training rows", canvas.theme.accent, "line")] if scene.test_costs else []
         if scene.test_costs:

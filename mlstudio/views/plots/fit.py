@@ -33,10 +33,10 @@ class FitPlot(Plot):
         self.pen.setToolTip("The class of the points that you add")
         self.brush = toggle("", "Brush: drag to spray points", lambda _: intents.refresh.emit(), "brush")
         super().__init__(intents, self.kind, *self.pickers, self.pen, self.brush)
-        self.equation = Caption(15, "accent", centred=True)
+        self.equation = Caption(15, "accent", centred=True, wraps=True)
         self.column.insertWidget(2, self.equation)
         self._new_class, self._random = "", np.random.default_rng(0)
-        self._subject, self._framing, self._options = Watch(), Watch(), Watch()
+        self._subject, self._framing, self._options, self._model = Watch(), Watch(), Watch(), Watch()
         self._drawn_by_hand = False
 
     def _choose_class(self, label: object) -> None:
@@ -48,6 +48,8 @@ class FitPlot(Plot):
         self.equation.setVisible(scene.settings.model != "kmeans" and "equation" not in scene.restrictions.hidden)
         lines = scene.equation
         self.equation.setText(lines[0] if len(lines) == 1 else "Each class has its own score: see Result" * bool(lines))
+        if self._model.changed(scene.supervised and scene.supervised.design.term_names):
+            self.equation.recount_lines()
         if self._options.changed(stage, scene.restrictions):
             self._offer_options(scene, stage)
         if stage:
@@ -129,8 +131,9 @@ class FitPlot(Plot):
             return ""
         if self._is_spraying:
             return "Drag to spray points."
-        model = "a centre" if scene.settings.model == "kmeans" else "the line"
-        return f"Click to add a point, right-click to delete. Drag a point or {model}."
+        has_line = scene.fit and scene.fit.loss.scores == 1
+        other = " or a centre" if scene.settings.model == "kmeans" else " or the line" if has_line else ""
+        return f"Click to add a point, right-click to delete. Drag a point{other}."
 
     def paint_backdrop(self, canvas: Canvas, scene: Scene) -> None:
         if stage := scene.trained.stage:

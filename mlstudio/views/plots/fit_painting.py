@@ -52,7 +52,7 @@ class FitPainter:
             if scene.fit and not stage.has_still_points:
                 x, y = stage.placed(y, scene.fit.predict(stage.dataset.values_of(lit)))
             self.canvas.marks(x, y, self.colours.ink, size=17, hollow=True)
-        self.canvas.legend(self._legend())
+        self.canvas.legend(self._legend(), *stage.emptiest_corner)
 
     def _points(self, x: Array, y: Array, groups: Array | None = None, colour: Colour = "") -> None:
         stage = self.stage

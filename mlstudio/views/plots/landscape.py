@@ -13,7 +13,7 @@ from mlstudio.views import theme
 from mlstudio.views.intents import Intents
 from mlstudio.views.plots.canvas import Canvas
 from mlstudio.views.plots.plot import Drag, Plot
-from mlstudio.views.plots.tracks import paint_ahead, paint_so_far, tracks
+from mlstudio.views.plots.tracks import paint_ahead, paint_contours, paint_so_far, tracks
 from mlstudio.views.widgets import ShortChoice, Watch, toggle
 
 
@@ -69,8 +69,8 @@ class LandscapePlot(Plot):
             self._frame(scene, landscape)
             place = numbers(frame.theta[landscape.pair].tolist(), 4)
             self.describe(f"The cost over the parameters, with descent's path, now at {place}.")
-        units = "θ is in scaled units. " if scene.dataset and scene.settings.scaling != "none" else ""
-        hint = f"{units}Click to choose a start{'; the arrow points downhill' * (size > 1)}."
+        is_scaled = scene.dataset and scene.settings.scaling != "none"
+        hint = "θ is in scaled units. Click to choose a start." if is_scaled else "Click to choose a start."
         self.say(" ".join(self._notes(scene, landscape)) if landscape else "", hint)
         backdrop = (landscape, scene.contours, scene.trained.milestones, scene.restrictions)
         self.repaint_if((*backdrop, scene.trained.solution), (frame, scene.cursor))
@@ -114,9 +114,7 @@ class LandscapePlot(Plot):
             self.paint_grid(canvas)
             canvas.line(*landscape.curve(*canvas.box[:2]), colours.points, 2)
         elif scene.contours:
-            for depth, region in enumerate(scene.contours.regions, 1):
-                fill = theme.mix(colours.paper, colours.points, 0.2 * depth / len(scene.contours.regions))
-                canvas.region(*region, fill, theme.mix(colours.paper, colours.points, 0.42))
+            paint_contours(canvas, scene.contours.regions)
         for track, colour in tracks(scene):
             if track.path is not None:
                 points = self._points(landscape, track)
@@ -138,7 +136,12 @@ class LandscapePlot(Plot):
             canvas.line(x + reach, y + slope[0] * reach, canvas.theme.error, 1.6)
             canvas.text(x, y, f"slope {number(slope[0], 3)}", canvas.theme.error, 14, 16)
         elif not (current.verdict and current.verdict.status == "converged" and frame.step == current.last):
-            canvas.arrow(x, y, (-float(slope[0]), -float(slope[1])), canvas.theme.ink)
+            length = 46.0
+            if landscape.optimum is not None:  # An arrow that reached past the optimum would mislead.
+                gap = canvas.pixels(x, y) - canvas.pixels(landscape.optimum[0], landscape.optimum[1])
+                length = min(length, float(np.hypot(*gap[0])) / canvas.theme.scale)
+            if length > 14:
+                canvas.arrow(x, y, (-float(slope[0]), -float(slope[1])), canvas.theme.ink, length)
         for track, colour in tracks(scene):
             if track.path is not None:
                 now = np.array([*scene.theta_of(track)[landscape.pair], scene.frame_of(track).cost][:2])

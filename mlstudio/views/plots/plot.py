@@ -54,11 +54,12 @@ class Plot(QFrame):
         self.surface.setCentralItem(grid)
         self._layers = _Layers(self)
         self.view.sigStateChanged.connect(self._moved)
-        self.view.sigResized.connect(self._moved)
+        self.view.sigResized.connect(self._resized)
         self.view.sigRangeChangedManually.connect(self._moved_by_hand)
 
         # A note is part of the picture, and goes with it when it is exported. A hint is about using the plot.
-        self.title, self.note, self.hint = Caption(13, "ink", bold=True), Caption(11.5), Caption(11.5)
+        self.note, self.hint = Caption(11, wraps=True), Caption(11)
+        self.title = Caption(13, "ink", bold=True)
         self.controls = QWidget()
         home = Tool("Fit the view to its contents", self.go_home, "frame")
         export = Tool("Copy or save this plot", lambda: intents.export_plot.emit(self), "save")
@@ -120,11 +121,13 @@ class Plot(QFrame):
 
     def go_home(self) -> None:
         self.has_been_moved = False
-        self.view.setRange(xRange=self._home[:2], yRange=self._home[2:], padding=0)
+        self._resized()
 
     def say(self, note: str, hint: str = "") -> None:
         for caption, text in ((self.note, note), (self.hint, "" if note else hint)):
-            caption.setText(text)
+            if caption.text() != text:
+                caption.setText(text)
+                caption.recount_lines()
             if caption.isHidden() == bool(text):
                 caption.setVisible(bool(text))
 
@@ -157,6 +160,11 @@ class Plot(QFrame):
         self._layers.fit_to(self.view.rect(), self.box)
         if self.isVisible():
             self.intents.look_at.emit(self.name, self.box)
+
+    def _resized(self) -> None:
+        if not self.has_been_moved:
+            self.view.setRange(xRange=self._home[:2], yRange=self._home[2:], padding=0)
+        self._moved()
 
     def _moved_by_hand(self) -> None:
         self.has_been_moved = True

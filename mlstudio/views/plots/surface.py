@@ -9,12 +9,11 @@ from mlstudio.model.pictures import Box
 from mlstudio.model.pictures.surface import FLOOR, Camera
 from mlstudio.model.scene import Scene
 from mlstudio.model.training import Track
-from mlstudio.views import theme
 from mlstudio.views.intents import Intents
 from mlstudio.views.plots.canvas import Canvas
 from mlstudio.views.plots.landscape import axis_names, slice_note
 from mlstudio.views.plots.plot import Drag, Plot
-from mlstudio.views.plots.tracks import paint_ahead, paint_so_far, tracks
+from mlstudio.views.plots.tracks import paint_ahead, paint_contours, paint_so_far, tracks
 from mlstudio.views.widgets import toggle
 
 _HOME = (0.55, 0.5)
@@ -34,7 +33,7 @@ class SurfacePlot(Plot):
         self.setAccessibleName("Cost surface; the arrow keys turn it")
         self.title.setText("Cost surface")
         self.describe("The cost as a surface above its contours, with descent's path on both.")
-        self.frame_on(Box(-1.5, 1.5, -1.2, 1.25))
+        self.frame_on(Box(-1.55, 1.55, -1.25, 1.25))
 
     def go_home(self) -> None:
         super().go_home()
@@ -75,10 +74,8 @@ class SurfacePlot(Plot):
         if not (landscape and relief):
             return
         camera = Camera(relief, *self.angles)
-        for depth, (points, starts) in enumerate(relief.contours.regions, 1):
-            fill = theme.mix(colours.paper, colours.points, 0.2 * depth / len(relief.contours.regions))
-            flat = camera.project(camera.in_box(points[:, 0], points[:, 1]))
-            canvas.region(flat, starts, fill, theme.mix(colours.paper, colours.points, 0.42))
+        regions = relief.contours.regions
+        paint_contours(canvas, [(camera.project(camera.in_box(at[:, 0], at[:, 1])), starts) for at, starts in regions])
         rim = camera.project(np.array([(x, y, FLOOR) for x, y in ((-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1))]))
         canvas.line(rim[:, 0], rim[:, 1], colours.faint, 1)
         for track, colour in tracks(scene):
@@ -89,7 +86,7 @@ class SurfacePlot(Plot):
         names, middles = axis_names(scene, landscape), (rim[:-1] + rim[1:]) / 2
         for index, edges in zip(landscape.pair, (middles[0::2], middles[1::2]), strict=False):
             x, y, _ = edges[edges[:, 2].argmin()]
-            canvas.text(x, y, names[index], colours.ink, 6 if x > 0 else -6, 17)
+            canvas.text(x * 1.35, y - 0.16, names[index], colours.ink, 0, 10)
         for track, colour in tracks(scene):
             if (path := self._path(scene, camera, track)) is not None:
                 paint_ahead(canvas, scene, path[:, 0], path[:, 1], colour)

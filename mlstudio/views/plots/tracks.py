@@ -11,14 +11,23 @@ from mlstudio.views import theme
 from mlstudio.views.plots.canvas import Canvas
 
 
+def colour_of(track: Track) -> str:
+    return theme.current().of_run(track.kept.colour) if track.kept else theme.current().accent
+
+
 def tracks(scene: Scene) -> Iterator[tuple[Track, str]]:
     """The kept runs of this kind of model and then, to lie on top, the current one; each with its colour."""
-    colours, current = theme.current(), scene.trained.track
-    if current:
-        for rival in scene.trained.rivals:
-            if rival.kept and rival.run.settings.model == current.run.settings.model:
-                yield rival, colours.of_run(rival.kept.colour)
-        yield current, colours.accent
+    if current := scene.trained.track:
+        for track in (*scene.trained.rivals, current):
+            if track.run.settings.model == current.run.settings.model:
+                yield track, colour_of(track)
+
+
+def paint_contours(canvas: Canvas, regions: list[tuple[Array, Array]]) -> None:
+    """The tint deepens downhill."""
+    paper, ink = canvas.theme.paper, canvas.theme.points
+    for depth, (points, starts) in enumerate(regions, 1):
+        canvas.region(points, starts, theme.mix(paper, ink, 0.2 * depth / len(regions)), theme.mix(paper, ink, 0.42))
 
 
 def paint_ahead(canvas: Canvas, scene: Scene, x: Array, y: Array, colour: str) -> None:
