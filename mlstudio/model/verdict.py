@@ -225,7 +225,8 @@ def _function(run: Run, problem: AnyFunction, ending: Ending, last: Frame) -> tu
     lower, bowl = _set_alpha("Lower", alpha / 4), Fix("Try the bowl", {"formula": "w^2 + b^2"})
     match ending.status:
         case "converged":
-            text = f"After {steps} it rests at a local minimum, {place}, where f = {number(last.cost)}."
+            height = last.cost * (abs(last.cost) > 1e-10 * abs(run.kept_frame(0).cost)) + 0.0
+            text = f"After {steps} it rests at a local minimum, {place}, where f = {number(height)}."
             return f"{text} Another start may find another.", []
         case "saddle":
             nudged = tuple((run.kept_frame(0).theta + np.array([-0.1, 0.07])[: len(last.theta)]).tolist())

@@ -131,6 +131,7 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self.notice.place()
         self.intents.refresh.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

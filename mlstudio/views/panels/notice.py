@@ -45,11 +45,15 @@ class Notice(QFrame):
         for widget in (self.bar, self.cancel):
             widget.setVisible(is_task)
         self.dismiss.setVisible(not is_task)
+        self.place()
+        self.raise_()
+        self.show()
+
+    def place(self) -> None:
+        text, is_task = self.text.text(), self.dismiss.isHidden()
         parent = self.parentWidget()
         assert parent
         extra = 270 if is_task else 70
         width = min(self.fontMetrics().horizontalAdvance(text) + extra + 8, round(parent.width() * 0.6))
         self.resize(width, max(self.text.heightForWidth(width - extra), 26) + 14)
         self.move((parent.width() - width) // 2 + parent.width() // 12, 2)
-        self.raise_()
-        self.show()

@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QPalette
 from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea, QVBoxLayout, QWidget
 
 from mlstudio.errors import InputError
@@ -152,6 +152,8 @@ class PredictPage(Page):
         self._inputs = QScrollArea(widgetResizable=True)
         self._inputs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._inputs.setFixedWidth(270)
+        self._inputs.setBackgroundRole(QPalette.ColorRole.Base)
+        self._inputs.viewport().setBackgroundRole(QPalette.ColorRole.Base)
         self.grid = Grid("Predictions")
         self.predict = button("Predict", self._add, role="main")
         self.clear = button("Clear", lambda: intents.change.emit({"predict": ()}))
@@ -195,6 +197,7 @@ class PredictPage(Page):
             lines.addLayout(row(caption, entry))
         lines.addStretch()
         self._inputs.setWidget(form)
+        form.setBackgroundRole(QPalette.ColorRole.Base)
 
     def _add(self) -> None:
         if not (self._scene and self._scene.fit):

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QWidget
 
+from mlstudio.model.notation import number
 from mlstudio.model.scene import SPEEDS, Scene
 from mlstudio.views import theme
 from mlstudio.views.intents import Intents
@@ -35,7 +36,7 @@ class Transport(QWidget):
             self.play.setText("Pause" if scene.is_playing else "Play")
             self.play.setIcon(theme.icon("pause" if scene.is_playing else "play", theme.current().paper))
             self.play.setIconSize(QSize(16, 16) * scale)
-            for widget, width in ((self.play, 88), (self.position, 170), (self.half_step, 118)):
+            for widget, width in ((self.play, 88), (self.position, 170 if scale == 1 else 205), (self.half_step, 118)):
                 widget.setFixedWidth(round(width * scale))
             self.forward.setVisible(not is_clustering)
             self.half_step.setVisible(is_clustering)
@@ -52,4 +53,6 @@ class Transport(QWidget):
                 f"round {(cursor + 1) // 2}: {'assigned' if cursor % 2 else 'moved'}" if cursor else "start"
             )
         else:
-            self.position.setText(f"step {cursor:,}{total}")
+            # In projector mode the rate has nowhere else to show.
+            rate = f"α = {number(scene.run.alpha, 4)},  " if scale > 1 and scene.run and scene.run.alpha else ""
+            self.position.setText(f"{rate}step {cursor:,}{total}")

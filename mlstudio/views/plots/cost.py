@@ -55,6 +55,9 @@ class CostPlot(Plot):
         assert track
         width = max(track.last, sorted(each.last for each in shown)[len(shown) // 2], 1)
         costs = [track.steps.costs, *(each.steps.costs[:1] for each in shown)]
+        if not self._is_log and track.verdict and track.verdict.status == "diverged":
+            # The last steps are so large that they would flatten all the others.
+            costs[0] = costs[0].clip(max=30 * abs(costs[0][0]) or np.inf)
         if scene.restrictions.is_veiled:
             width, costs = 10, [track.steps.costs[: track.steps.place(scene.cursor) + 1], np.zeros(1)]
         elif not track.verdict:
@@ -63,7 +66,7 @@ class CostPlot(Plot):
             width *= 2
         costs += [np.array([best] if (best := track.run.problem.best_cost) is not None else [])]
         if scene.test_costs:
-            costs.append(scene.test_costs.costs.clip(max=3 * track.steps.costs.max()))
+            costs.append(scene.test_costs.costs.clip(max=3 * costs[0].max()))
         known = np.concatenate(costs)
         return Box(
             -0.02 * width, 1.02 * width, *span(self._height(known[known > 0] if self._is_log else known), margin=0.1)

@@ -75,7 +75,13 @@ class FitPainter:
             palette = [colours.of_class(index) for index in range(len(chances))]
             canvas.shade(chances**3, palette, canvas.box, 0.22 * certainty.clip(0, 1))
             wrong = sketch.misclassified(fit, self.threshold)
-            canvas.marks(self.x[wrong], self.y[wrong], colours.error, size=15 if len(self.x) <= 400 else 9, hollow=True)
+            canvas.marks(
+                self.x[wrong],
+                self.y[wrong],
+                colours.error,
+                size=15 if len(stage.dataset.rows) <= 400 else 8,
+                hollow=True,
+            )
         elif scene.display.residuals and not (stage.kind == "curve" and stage.hidden_features):
             x, y = (self.x, self.y) if stage.kind == "curve" else sketch.moving_points(fit)
             goal = sketch.predictions(fit) if stage.kind == "curve" else x if stage.kind == "actual" else 0 * x

@@ -124,7 +124,7 @@ class Plot(QFrame):
         self._resized()
 
     def say(self, note: str, hint: str = "") -> None:
-        for caption, text in ((self.note, note), (self.hint, "" if note else hint)):
+        for caption, text in ((self.note, note), (self.hint, "" if note or theme.current().scale > 1 else hint)):
             if caption.text() != text:
                 caption.setText(text)
                 caption.recount_lines()
