@@ -16,15 +16,18 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     path = path.resolve()
     draft = path.parent / f".{path.name[:60]}.{secrets.token_hex(4)}.part"
     try:
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"“{path.name}” is read-only. Save under another name.")
         with draft.open("xb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
+        with suppress(OSError):  # There may be no old file, and memory sticks have no permissions.
             draft.chmod(path.stat().st_mode)
         draft.replace(path)
     except OSError as error:
-        raise InputError(f"“{path.name}” could not be written: {error.strerror or error}.") from error
+        advice = " If it is open in another program, close it there." * (isinstance(error, PermissionError) and os.name == "nt")
+        raise InputError(f"“{path.name}” could not be written: {error.strerror or error}.{advice}") from error
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -2,12 +2,16 @@ import os
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ["PYTHONUTF8"] = "1"  # For the programs that tests start.
 
 import threading
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+if os.name == "nt":  # Off screen, Qt does not look for Windows' fonts by itself.
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.expandvars(r"%WINDIR%\Fonts"))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
