@@ -13,12 +13,9 @@ from mlstudio.pace import blocks
 class Scores:
     rows: int
     mean_loss: float
+    rmse: float | None = None
     r_squared: float | None = None
     confusion: Array | None = None  # Rows are the true class, columns the predicted one.
-
-    @property
-    def rmse(self) -> float:
-        return float(np.sqrt(2 * self.mean_loss))
 
     @property
     def accuracy(self) -> float | None:
@@ -41,14 +38,16 @@ class Scores:
 def score(loss: Loss, X: Array, y: Array, theta: Array, threshold: float) -> Scores:
     weights = theta.reshape(loss.scores, -1) if loss.scores > 1 else theta
     classes = max(loss.scores, 2)
-    total, counts = 0.0, np.zeros(classes**2, np.intp)
+    total, squares, counts = 0.0, 0.0, np.zeros(classes**2, np.intp)
     with np.errstate(all="ignore"):
         for rows in blocks(len(y), 8 * loss.scores):
             z = weights @ X[rows].T
             total += float(loss.per_row(z, y[rows]).sum())
             if isinstance(loss, ClassLoss):
                 counts += np.bincount(y[rows].astype(np.intp) * classes + loss.decide(z, threshold), None, classes**2)
+            else:
+                squares += float(((z - y[rows]) ** 2).sum())
     if isinstance(loss, ClassLoss):
         return Scores(len(y), total / len(y), confusion=counts.reshape(classes, classes))
-    r_squared = 1 - 2 * total / len(y) / float(y.var()) if y.min() < y.max() else None
-    return Scores(len(y), total / len(y), r_squared)
+    r_squared = 1 - squares / len(y) / float(y.var()) if y.min() < y.max() else None
+    return Scores(len(y), total / len(y), (squares / len(y)) ** 0.5, r_squared)

@@ -177,7 +177,9 @@ def test_large_data_goes_beside_the_script_and_replaces_nothing(tmp_path):
     (tmp_path / "it's-data.csv").write_text("mine")
     assert write_script(run, tmp_path / "it's.py").name == "it's-data-2.csv"
     assert (tmp_path / "it's-data.csv").read_text() == "mine"
-    output = subprocess.run([sys.executable, "-I", tmp_path / "it's.py"], capture_output=True, text=True, check=True)
+    output = subprocess.run(
+        [sys.executable, "-I", "-X", "utf8", tmp_path / "it's.py"], capture_output=True, encoding="utf-8", check=True
+    )
     assert float(output.stdout.splitlines()[1].removeprefix("x1 = ")) == pytest.approx(2, 1e-5)
 
 

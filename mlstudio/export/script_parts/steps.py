@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mlstudio.errors import InputError
 from mlstudio.export.script_parts.python import comment, listed, numbers
 from mlstudio.learn import Array
 from mlstudio.learn.optimisers import OPTIMISERS
@@ -54,6 +55,8 @@ def descent_lines(run: Run, gradient: str, classes: int = 1) -> list[str]:
     """With several classes, θ has a column for each."""
     settings, method, verdict = run.settings, run.descent.method, verdict_of(run)
     optimiser = OPTIMISERS[settings.optimiser]
+    if settings.optimiser not in (*_LOOPS, "newton"):
+        raise InputError(f"{optimiser.title} cannot be written as a script.")
     ending = f" ML Studio's verdict on this run: {verdict.headline}." if verdict else ""
     lines = [*comment(f"{optimiser.title}.{ending}"), f"alpha = {run.alpha!r}"]
     lines += [f"beta = {settings.beta!r}"] * ("beta" in optimiser.knobs)
