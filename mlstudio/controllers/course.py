@@ -57,13 +57,13 @@ class Course(QObject):
             signal.connect(slot)
 
     def toggle_list(self) -> None:
-        self.list_lessons() if self.sitting or self._staging.side.isHidden() else self.close()
+        self.list_lessons() if self.sitting or not self._staging.is_shown else self.close()
 
     def list_lessons(self) -> None:
         def show(lessons: list[Listed]) -> None:
             self._end()
             self.panel.show_list(lessons)
-            self._staging.side.show()
+            self._staging.show_panel(True)
 
         job = partial(catalogue, self.notebook.read)
         self._leaving(lambda: self._documents.tasks.run("lesson", "Listing the lessons…", job, show))
@@ -81,7 +81,7 @@ class Course(QObject):
 
         def begin(sitting: Sitting, message: str) -> None:
             self._begin(sitting)
-            self._staging.side.show()
+            self._staging.show_panel(True)
             if path not in bundled():
                 documents.note_recent(path)
             if message:
@@ -119,7 +119,7 @@ class Course(QObject):
 
     def _put_away(self) -> None:
         self.sitting = None
-        self._staging.side.hide()
+        self._staging.show_panel(False)
         self._documents.window.setFocus()
 
     def _begin(self, sitting: Sitting) -> None:
@@ -150,7 +150,7 @@ class Course(QObject):
 
     def _advance(self) -> None:
         if sitting := self.sitting:
-            if sitting.task.kind == "read":
+            if sitting.task.kind == "read" or sitting.record.written.strip():
                 self._record(is_done=True)
             self._go_to(sitting.place + 1) if sitting.task is not sitting.lesson.tasks[-1] else self.hand_in()
 
@@ -187,6 +187,9 @@ class Course(QObject):
             self._record(hints=self.sitting.record.hints + 1)
 
     def _give_up(self) -> None:
+        detail = "The task will then earn no mark."
+        if dialogs.ask(self._documents.window, "Show the answer?", detail, "Show it", "Cancel") == "Cancel":
+            return
         self._record(was_shown=True)
         if self.sitting and (solution := self.sitting.task.solution):
             self._studio.commit(replace(self._studio.workspace, experiment=solution), "Show the solution")

@@ -23,7 +23,7 @@ from mlstudio.views.panels import lesson_dialogs
 from mlstudio.views.pictures import as_png, image_of
 from mlstudio.views.window import Window
 
-_PLOT_SIZE, _PAGES = (430, 350), {".html": "Web page"}
+_PLOT_SIZE, _PAGES = (380, 320), {".html": "Web page"}
 _Shot = tuple[Scene, list[tuple[QImage, str]]]
 _Write = Callable[[dict[int, Snapshot]], None]
 

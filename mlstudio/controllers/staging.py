@@ -14,9 +14,10 @@ from mlstudio.model.lessons.sitting import Sitting, workspace_for
 from mlstudio.model.project import Project
 from mlstudio.model.scene import FLAT_OUT, SPEEDS, Restrictions
 from mlstudio.model.undo import UndoHistory
+from mlstudio.views import theme
 from mlstudio.views.panels.lesson_task import stack
 
-_ROOMY = 1200  # In a narrower window, the task's controls go under the lesson and the sidebar's place to the plots.
+_ROOMY = 1270  # In a narrower window, the task's controls go under the lesson and the sidebar's place to the plots.
 _SECONDS_A_RUN, _FEW_CONTROLS = 8, 8
 
 
@@ -30,6 +31,7 @@ class _Own:
     history: UndoHistory
     page: str | None
     speed: int
+    unfolded: list[bool]
 
 
 class Staging(QObject):
@@ -42,16 +44,22 @@ class Staging(QObject):
         self._sitting: Sitting | None = None
         self._opened: set[str] = set()
         self._is_narrow = self.is_loading = False
-        self.side = QWidget()
-        self._column = stack(self.side, panel)
+        self.is_shown = False
+        self._side = QWidget()
+        self._column = stack(self._side, panel)
         self._column.setStretchFactor(panel, 1)
-        self._window.body.addWidget(self.side)
-        self.side.hide()
+        self._window.body.addWidget(self._side)
+        self._side.hide()
         documents.replaced.connect(self._replaced)
         self._studio.drawn.connect(self._fit)
 
+    def show_panel(self, is_shown: bool) -> None:
+        self.is_shown = is_shown
+        self._fit()
+
     def begin_task(self, sitting: Sitting) -> None:
         studio, documents, task, page = self._studio, self._documents, sitting.task, self._window.drawer.current
+        sections = self._window.sidebar.sections
         self._own = self._own or _Own(
             studio.project,
             documents.path,
@@ -59,6 +67,7 @@ class Staging(QObject):
             studio.history,
             page.name if page else None,
             studio.playback.speed,
+            [section.more.isChecked() for section in sections],
         )
         self._sitting, self._opened = sitting, set()
         self._window.drawer.open(None)
@@ -68,10 +77,8 @@ class Staging(QObject):
         # Undo must lead neither to another task nor to the student's own work.
         self._load(project, UndoHistory(workspace))
         studio.playback.set_speed(task.speed or (2 if task.experiment.settings.model == "kmeans" else 20))
-        for section in self._window.sidebar.sections:
-            is_needed = any(field.is_folded and field.name in task.allowed for field in section.fields)
-            if section.more.isChecked() != (is_needed and len(task.allowed) <= _FEW_CONTROLS):
-                section.more.click()
+        needed = task.allowed if len(task.allowed) <= _FEW_CONTROLS else frozenset()
+        self._unfold([any(field.is_folded and field.name in needed for field in each.fields) for each in sections])
         self.follow(sitting)
 
     def follow(self, sitting: Sitting) -> None:
@@ -104,6 +111,12 @@ class Staging(QObject):
             self._load(own.project, own.history, own.path, own.is_safe)
             self._window.drawer.open(own.page)
             self._studio.playback.set_speed(own.speed)
+            self._unfold(own.unfolded)
+
+    def _unfold(self, wanted: list[bool]) -> None:
+        for section, is_open in zip(self._window.sidebar.sections, wanted, strict=True):
+            if section.more.isChecked() != is_open:
+                section.more.click()
 
     def _load(self, project: Project, history: UndoHistory, path: Path | None = None, is_safe: bool = True) -> None:
         self.is_loading = True
@@ -135,14 +148,24 @@ class Staging(QObject):
             self._window.transport.setVisible("playback" not in wanted.hidden)
 
     def _fit(self) -> None:
-        sidebar, is_narrow = self._window.sidebar, bool(self._sitting) and self._window.width() < _ROOMY
+        sidebar, is_narrow = self._window.sidebar, self.is_shown and self._window.width() < _ROOMY
+        # The order matters: with all three side by side, even for a moment, a small window would have to grow.
+        is_visible = self.is_shown and not (is_narrow and theme.current().scale > 1)
+        if not is_visible:
+            self._side.hide()
         if is_narrow != self._is_narrow:
             self._is_narrow, was_hidden = is_narrow, sidebar.isHidden()
             self._column.addWidget(sidebar) if is_narrow else self._window.body.insertWidget(0, sidebar)
             sidebar.setVisible(not was_hidden)
+            self._studio.intents.refresh.emit()
             sidebar.setMinimumHeight(0)
             sidebar.setMaximumHeight(1 << 20)
             self._restrict()
         if is_narrow and (inside := sidebar.widget()):
+            allowed = self._sitting.task.allowed if self._sitting else frozenset()
+            for section in sidebar.sections:
+                if not any(field.name in allowed for field in section.fields):
+                    section.hide()
             has_controls = any(not section.isHidden() for section in sidebar.sections)
             sidebar.setFixedHeight(min(inside.sizeHint().height(), self._window.height() // 3) * has_controls)
+        self._side.setVisible(is_visible)

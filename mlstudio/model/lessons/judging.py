@@ -11,7 +11,7 @@ from mlstudio.model.check import Finding, Quantity, check_numbers
 from mlstudio.model.check.reading import readings
 from mlstudio.model.experiment import Experiment
 from mlstudio.model.lessons.figures import Figures, Outcome, Query, place_of, row_of, split_index
-from mlstudio.model.lessons.lesson import Number, Option, Task, Tolerance, time_limit
+from mlstudio.model.lessons.lesson import Number, Option, Task, Tolerance, TooSlow, time_limit
 from mlstudio.model.lessons.progress import Record
 from mlstudio.model.lessons.prose import as_plain
 from mlstudio.model.lessons.setups import CONTROLS
@@ -34,6 +34,7 @@ class Diagnosis:
 class GoalState:
     outcomes: tuple[Outcome, ...] = ()
     obstacle: str = ""  # Why the goal cannot be judged as things stand.
+    is_too_slow: bool = False
 
     @property
     def is_met(self) -> bool:
@@ -88,17 +89,6 @@ def restrictions(task: Task, record: Record) -> Restrictions:
     return Restrictions(task.hidden if is_finished(task, record) else task.hidden | task.held, CONTROLS - task.allowed)
 
 
-def earns_mark(task: Task, record: Record) -> bool:
-    """Worked out afresh from what the student entered. Only the first choice counts, as the rest are elimination."""
-    if task.kind == "choice":
-        return bool(record.attempts) and is_right(task, record.attempts[0])
-    if record.was_shown:
-        return False
-    if task.kind == "goal":
-        return record.reached is not None and judge_goal(task, Experiment(task.experiment.table, record.reached)).is_met
-    return any(is_right(task, attempt) for attempt in record.attempts)
-
-
 def forbidden_changes(task: Task, experiment: Experiment) -> list[str]:
     """However it came about. A setting that an allowed change lets go of, such as the start, does not count."""
     given, settings = task.experiment, experiment.settings
@@ -117,7 +107,7 @@ def judge_goal(task: Task, experiment: Experiment, finished: Run | None = None) 
             figures = Figures(experiment, finished)
             return GoalState(tuple(figures.test(condition) for condition in task.goal))
     except InputError as error:
-        return GoalState(obstacle=str(error))
+        return GoalState(obstacle=str(error), is_too_slow=isinstance(error, TooSlow))
 
 
 def diagnose(task: Task, attempt: str) -> Diagnosis:

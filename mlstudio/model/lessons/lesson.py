@@ -25,6 +25,10 @@ from mlstudio.shipped import RESOURCES
 SECONDS_A_TASK = 20
 
 
+class TooSlow(InputError):
+    """Neither right nor wrong: the time ran out."""
+
+
 @dataclass(frozen=True)
 class Option:
     key: str  # As the author wrote it, so that it is the same on every machine.
@@ -131,7 +135,7 @@ def time_limit() -> Iterator[None]:
 
     def listen(done: float | None) -> None:
         if monotonic() > deadline:
-            raise InputError(f"This takes more than {SECONDS_A_TASK} seconds to work out.")
+            raise TooSlow(f"This takes more than {SECONDS_A_TASK} seconds to work out.")
         if outer:
             outer(None)
 

@@ -12,7 +12,7 @@ from mlstudio.errors import InputError
 from mlstudio.files import replacing
 from mlstudio.model.experiment import Experiment
 from mlstudio.model.lessons import SUFFIX
-from mlstudio.model.lessons.judging import chosen, diagnose, earns_mark, is_right, judge_goal
+from mlstudio.model.lessons.judging import chosen, diagnose, is_right, judge_goal
 from mlstudio.model.lessons.lesson import Lesson, Task
 from mlstudio.model.lessons.progress import Record, read_hand_in
 from mlstudio.model.lessons.prose import as_plain
@@ -68,12 +68,16 @@ def mark_task(task: Task, record: Record) -> Marked:
     remarks += ["asked for the answer"] * record.was_shown
     if not task.is_marked:
         return Marked(None, record.written, (), tuple(remarks))
-    mark = int(earns_mark(task, record))
     if task.kind == "goal":
-        if record.reached and not mark and not record.was_shown:
-            obstacle = judge_goal(task, Experiment(task.experiment.table, record.reached)).obstacle
-            remarks.append(obstacle or "these settings do not meet the goal")
-        return Marked(mark, changes_in(record.reached, task) if record.reached else "", (), tuple(remarks))
+        if record.reached is None or record.was_shown:
+            return Marked(0, "", (), tuple(remarks))
+        goal = judge_goal(task, Experiment(task.experiment.table, record.reached))
+        remarks += [goal.obstacle or "these settings do not meet the goal"] * (not goal.is_met)
+        mark = None if goal.is_too_slow else int(goal.is_met)
+        return Marked(mark, changes_in(record.reached, task), (), tuple(remarks))
+    # Only the first choice counts, as the rest are elimination.
+    counted = record.attempts[:1] if task.kind == "choice" else () if record.was_shown else record.attempts
+    mark = int(any(is_right(task, attempt) for attempt in counted))
     wrong = [attempt for attempt in dict.fromkeys(record.attempts) if not is_right(task, attempt)]
     names = dict.fromkeys(diagnose(task, attempt).name for attempt in wrong[:_DIAGNOSED])
     answers = [as_plain(option.text) if (option := chosen(task, each)) else each for each in record.attempts]
@@ -120,6 +124,9 @@ def _mark(paper: Paper, path: Path, lesson: Lesson) -> None:
     if hand_in.edition != lesson.edition:
         paper.notes.append("It was made with another version of the lesson file, and is marked by this one.")
     paper.tasks = {task: mark_task(task, hand_in.record(task.title)) for task in lesson.tasks}
+    for task, marked in paper.tasks.items():
+        if task.is_marked and marked.mark is None:
+            paper.notes.append(f"“{task.title}” took too long to check, and is not in the total: mark it by hand.")
 
 
 def write_marks(marks: Marks, path: Path) -> None:

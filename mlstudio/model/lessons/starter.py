@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -23,6 +24,7 @@ from mlstudio.model.verdict import HEADLINES
 from mlstudio.model.workspace import Display
 
 MAX_CELLS = 50_000
+_LONG_ESCAPES = {json.dumps(sign, ensure_ascii=False)[1:-1]: f"\\u{ord(sign):04X}" for sign in "\b\f\n\r\t\x7f"}
 _HEAD = """# An ML Studio lesson. Edit it in any text editor: the manual's page on lessons (F1) explains each key.
 # Keep prose between three single quotes. A figure between << and >> is filled in by the engine.
 format = {version}
@@ -108,7 +110,9 @@ def starter_lesson(project: Project, title: str) -> str:
 
 def as_toml(value: Any) -> str:
     """JSON writes numbers, lists and strings as TOML does."""
-    return json.dumps("auto" if value is None else value, ensure_ascii=False).replace("\x7f", "")
+    text = json.dumps("auto" if value is None else value, ensure_ascii=False)
+    # Short escapes would be taken for LaTeX that has lost its backslash.
+    return re.sub(r"\\.|\x7f", lambda found: _LONG_ESCAPES.get(found[0], found[0]), text)
 
 
 def _lines(given: msgspec.Struct, usual: msgspec.Struct, always: tuple[str, ...] = ()) -> Iterator[str]:

@@ -66,7 +66,6 @@ class Prose(QLabel):
         self.setTextFormat(Qt.TextFormat.RichText)
         self.setWordWrap(True)
         self.setMinimumWidth(1)
-        self.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.hide()
         typesetter.arrived.connect(self._render)
 

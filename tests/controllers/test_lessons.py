@@ -1,0 +1,215 @@
+import base64
+import re
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+
+from mlstudio.model.lessons.progress import progress_path, read_hand_in
+from mlstudio.model.scene import Restrictions
+
+
+class Student:
+    def __init__(self, session, path=None):
+        self.session, self.studio, self.course = session, session.studio, session.lessons.course
+        self.panel = self.course.panel
+        if path:
+            session.documents.open(path)
+            session.settle()
+
+    def click(self, widget):
+        assert widget.isVisible() and widget.isEnabled()
+        QTest.mouseClick(widget, Qt.MouseButton.LeftButton)
+        self.session.settle()
+
+    def choose(self, place):
+        self.click(self.panel.view.cards[place])
+        self.click(self.panel.view.submit)
+
+    def type(self, text):
+        self.panel.view.entry.selectAll()
+        QTest.keyClicks(self.panel.view.entry, text + "\r")
+        self.session.settle()
+
+    def change(self, **changes):
+        self.session.intents.change.emit(changes)
+        self.session.settle()
+
+
+@pytest.fixture
+def path(samples):
+    return samples / "formats" / "version1.lesson"
+
+
+@pytest.fixture
+def student(session, path):
+    return Student(session, path)
+
+
+@pytest.fixture
+def saving_to(monkeypatch, tmp_path):
+    def choose(name):
+        monkeypatch.setattr("mlstudio.views.dialogs.choose_to_save", lambda *_: tmp_path / name)
+        monkeypatch.setattr("mlstudio.views.panels.lesson_dialogs.ask_name", lambda *_: "Student <A>")
+        return tmp_path / name
+
+    return choose
+
+
+def test_the_verdict_waits_for_a_prediction(student):
+    verdict, playback = student.session.window.verdict, student.studio.playback
+    student.session.intents.seek_end.emit()
+    assert playback.cursor == 0 and verdict.headline.text() != "Converged"
+    student.choose(0)
+    assert playback.is_playing and verdict.headline.text() == "Converged"
+    assert student.panel.view.feedback.prose.source == "That needs an α above 0.26."
+    assert not student.course.sitting.is_finished
+    student.choose(1)
+    assert student.course.sitting.is_finished and "<img" in student.panel.view.text.text()
+
+
+def test_a_number_with_slips_a_hint_and_a_reset(student):
+    student.click(student.panel.next)
+    tabs = student.session.window.drawer.tabs
+    student.type("0.5")
+    assert student.course.sitting.feedback.startswith("Give 2 numbers") and not student.course.sitting.record.attempts
+    student.type("1.6 4.7")
+    assert "summed cost" in student.panel.view.feedback.prose.source
+    assert student.studio.restrictions.is_veiled and tabs["result"].isHidden() and tabs["working"].isHidden()
+    student.click(student.panel.hint)
+    assert student.panel.view.hints[0].isVisible()
+    student.type("8/15 47/30")
+    assert student.course.sitting.is_finished and not tabs["result"].isHidden()
+    student.click(student.panel.reset)
+    assert student.studio.restrictions.is_veiled and student.panel.view.entry.text() == ""
+
+
+def test_a_goal_is_reached_only_with_the_allowed_controls(student, answers):
+    student.click(student.panel.dots[2])
+    assert not student.session.window.undo.isEnabled()
+    student.change(optimiser="newton")
+    student.change(scaling="zscore")
+    assert [outcome.is_met for outcome in student.course.sitting.goal.outcomes] == [True, False]
+    student.session.intents.drag_started.emit()
+    student.change(alpha=0.9)
+    assert student.course.sitting.goal.is_met and not student.course.sitting.is_finished
+    student.session.intents.drag_ended.emit()
+    student.session.settle()
+    assert student.course.sitting.record.reached.alpha == 0.9
+    student.click(student.panel.next)
+    assert not answers.asked and not student.session.documents.has_unsaved_work
+
+
+def test_show_me_asks_first_then_sets_the_solution(student, answers):
+    student.click(student.panel.dots[2])
+    answers += ["Cancel", "Show it"]
+    student.click(student.panel.give_up)
+    assert not student.course.sitting.is_finished
+    student.click(student.panel.give_up)
+    assert student.studio.workspace.experiment.settings.alpha == 1 and student.course.sitting.record.reached is None
+
+
+def test_closing_gives_back_unsaved_work_and_its_undo(session, path, answers):
+    session.intents.add_points.emit({"year": [2014], "price": [14]})
+    own = session.studio.workspace
+    answers += ["Cancel", "Don't save"]
+    assert Student(session, path).course.sitting is None and session.studio.workspace is own
+    student = Student(session, path)
+    student.click(student.panel.next)
+    student.click(student.panel.closer)
+    assert session.studio.workspace is own and session.documents.has_unsaved_work
+    assert session.studio.restrictions == Restrictions() and not student.panel.isVisible()
+    student.click(session.window.undo)
+    assert session.studio.workspace.experiment.table.rows == 14
+
+
+def test_opening_something_else_ends_the_lesson(student):
+    student.session.documents.open_example("houses")
+    student.session.settle()
+    assert student.studio.restrictions == Restrictions() and not student.panel.isVisible()
+    assert student.studio.workspace.experiment.table.name == "House prices"
+
+
+def test_progress_survives_a_restart(student, open_session, path):
+    student.choose(1)
+    student.click(student.panel.dots[2])
+    student.change(alpha=0.2)
+    student.click(student.panel.dots[3])
+    QTest.keyClicks(student.panel.view.editor, "Half a thought")
+    student.session.close()
+    again = Student(open_session(), path)
+    assert again.panel.view.editor.toPlainText() == "Half a thought"
+    assert again.course.sitting.finished == [True, False, False, False]
+    again.click(again.panel.dots[2])
+    assert again.studio.workspace.experiment.settings.alpha == 0.2
+
+
+def test_unreadable_progress_is_moved_aside(session, path, own_folders):
+    (own_folders / "progress").mkdir()
+    (file := progress_path(own_folders / "progress", "Sample lab")).write_text("{")
+    assert Student(session, path).course.sitting.place == 0
+    assert file.with_suffix(".unread").read_text() == "{" and "could not be read" in session.window.notice.text.text()
+
+
+def test_answers_last_the_sitting_when_they_cannot_be_written(session, path, own_folders, qtbot):
+    (own_folders / "progress").write_text("a file in the way")
+    student = Student(session, path)
+    student.choose(1)
+    qtbot.waitUntil(lambda: "only until you quit" in session.window.notice.text.text())
+    student.click(student.panel.closer)
+    assert Student(session, path).course.sitting.is_finished
+
+
+def test_a_small_window_does_not_grow_and_keeps_the_controls_needed(session):
+    session.window.resize(1024, 740)
+    student = Student(session)
+    student.click(session.lessons.button)
+    student.click(student.panel.listed[3])
+    student.click(student.panel.dots[3])
+    sidebar = session.window.sidebar
+    assert session.window.width() == 1024 and session.window.board.width() > 600
+    assert sidebar.field("alpha").control.isVisible() and not sidebar.field("degree").control.isVisible()
+    student.click(student.panel.closer)
+    assert session.window.width() == 1024 and sidebar.field("degree").control.isVisible()
+
+
+def test_hand_in_then_mark_from_the_menu(student, saving_to, qtbot, monkeypatch, path, answers):
+    student.choose(1)
+    student.click(student.panel.dots[3])
+    QTest.keyClicks(student.panel.view.editor, "Rounder")
+    out = saving_to("a.html")
+    student.click(student.panel.next)
+    qtbot.waitUntil(out.exists, timeout=20_000)
+    assert read_hand_in(out).record("Why").written == "Rounder"
+    assert out.read_text("utf-8").count("data:image/png") == 3
+
+    marks = saving_to("marks.csv")
+    monkeypatch.setattr("mlstudio.views.dialogs.choose_to_open", lambda *_: path)
+    monkeypatch.setattr("mlstudio.views.panels.lesson_dialogs.choose_folder", lambda *_: out.parent)
+    student.session.lessons.teaching.mark()
+    student.session.settle()
+    assert '"a.html","Student <A>","1","3"' in marks.read_text("utf-8") and "marks.csv" in answers.asked[-1]
+
+
+def test_a_report_is_self_contained_and_light_in_the_dark_theme(session, saving_to, qtbot):
+    session.appearance.dark.trigger()
+    session.intents.change.emit({"predict": (("2014",),)})
+    session.settle()
+    out = saving_to("report.html")
+    session.lessons.reports.report()
+    qtbot.waitUntil(out.exists, timeout=20_000)
+    page = out.read_text("utf-8")
+    assert "Student &lt;A&gt;" in page and "price = 12.321" in page and "Converged" in page
+    assert not re.search(r"""(src|href)="(?!data:)|<script""", page)
+    for picture in re.findall(r"image/png;base64,([^\"]+)", page):
+        image = QImage.fromData(base64.b64decode(picture))
+        assert image.pixelColor(24, image.height() // 5).lightness() > 200
+
+
+def test_save_as_lesson_can_be_tried_at_once(session, saving_to, answers):
+    saving_to("mine.lesson")
+    answers.append("Try it")
+    session.lessons.teaching.save_as_lesson()
+    session.settle()
+    assert session.lessons.course.sitting.lesson.title == "mine"
