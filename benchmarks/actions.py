@@ -7,7 +7,6 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import csv_file, experiment, report, seconds
 from benchmarks.window import Timed, window_on
@@ -43,10 +42,12 @@ def actions(timed: Timed, path: Path, model: Model) -> Iterator[tuple[str, Calla
     yield "close that plot", lambda: intents.sweep.emit("")
     yield "save", lambda: session.documents.save(ask_where=True)
     yield "reopen", lambda: intents.open_file.emit(session.documents.path)
-    for action in session.window.menus["File"].findChildren(type(session.menus.undo)) + session.window.actions():
-        if action.text().replace("&", "").startswith(("Table with", "Step history", "NumPy")):
-            yield f"export: {action.text().replace('&', '').rstrip('…').lower()}", action.trigger
-    QApplication.clipboard().setText(text := path.read_text("utf-8").replace(",", "\t"))
+    yield "export the predictions", lambda: (intents.seek_end.emit(), studio.draw(), session.exports.save_predictions())
+    yield "export the steps", session.exports.save_steps
+    yield "export the script", session.exports.save_script
+    yield "export a plot as PNG", lambda: session.exports.save_plot(board.plot("fit"), ".png")
+    yield "export a plot as SVG", lambda: session.exports.save_plot(board.plot("fit"), ".svg")
+    text = path.read_text("utf-8").replace(",", "\t")
     yield "paste as a new table, to the verdict", lambda: session.documents.paste_table(text)
 
 

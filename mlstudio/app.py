@@ -1,15 +1,15 @@
 """Wires the window to its controllers."""
 
-import gc
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication
 
 from mlstudio.controllers.appearance import Appearance, starts_dark
 from mlstudio.controllers.autosave import Autosave
+from mlstudio.controllers.collector import Collector
 from mlstudio.controllers.desktop import Desktop
 from mlstudio.controllers.documents import Documents
 from mlstudio.controllers.editing import Editor
@@ -57,13 +57,13 @@ class Session(QObject):
         self.window.closing.connect(self._ask_before_closing)
         self._may_close = False
 
+    def begin(self, path: Path | None) -> None:
+        if not self.autosave.offer_recovery() and path:
+            self.documents.open(path)
+
     def settle(self) -> None:
         """Run the event loop until all work is done and drawn."""
-        loop, poll = QEventLoop(), QTimer(interval=2)
-        poll.timeout.connect(lambda: loop.quit() if self.studio.is_settled and not self.tasks.worker.is_busy else None)
-        poll.start()
-        loop.exec()
-        poll.stop()
+        self.studio.settle(lambda: not self.tasks.worker.is_busy)
 
     def close(self) -> None:
         """Without asking."""
@@ -93,12 +93,6 @@ def run(path: Path | None) -> int:
     session.window.resize(min(screen.width(), 1440), min(screen.height(), 880))
     session.studio.draw()
     session.window.showMaximized() if screen.width() <= 1440 else session.window.show()
-    QTimer.singleShot(0, session, lambda: session.documents.open(path) if path else session.autosave.offer_recovery())
-
-    # Left to itself, the collector may run in a worker and destroy Qt objects there.
-    gc.freeze()
-    gc.disable()
-    collector = QTimer(app, interval=3000)
-    collector.timeout.connect(lambda: gc.collect())
-    collector.start()
+    QTimer.singleShot(0, session, lambda: session.begin(path))
+    Collector(session.studio)
     return app.exec()

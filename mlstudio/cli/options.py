@@ -76,6 +76,10 @@ def experiment_from(options: Namespace) -> Experiment:
         if name in Settings.__struct_fields__
     }
     if "start" in changes:
+        if len(set(map(len, changes["start"]))) > 1:
+            raise InputError("Each --start must have the same number of values.")
+        if len(changes["start"]) > 1 and changes.get("model") == "kmeans":
+            changes.setdefault("k", len(changes["start"]))
         changes["start"] = sum(changes["start"], ())
     if "picked" in changes:
         changes |= {"holdout": "picked", "picked": tuple(row - 1 for row in changes["picked"])}

@@ -32,13 +32,13 @@ class Autosave(QObject):
         if self._lock is None:
             self._warn(InputError(f"“{self._folder.parent}” cannot be written."))
 
-    def offer_recovery(self) -> None:
-        """The newest one. Any others are offered at the next start."""
+    def offer_recovery(self) -> bool:
+        """The newest one. Any others are offered at the next start. True if the user takes it."""
         with suppress(OSError):
             for path in sorted(self._folder.glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
                 if path != self.path and (lock := _lock_on(path)):
-                    self._offer(path, lock)
-                    return
+                    return self._offer(path, lock)
+        return False
 
     def write_now(self) -> None:
         """For when the app may be about to fall over."""
@@ -53,7 +53,7 @@ class Autosave(QObject):
         if self._lock:
             self._lock.unlock()
 
-    def _offer(self, path: Path, lock: QLockFile) -> None:
+    def _offer(self, path: Path, lock: QLockFile) -> bool:
         window = self._studio.window
         headline = "ML Studio closed before your work was saved."
         answer = dialogs.ask(
@@ -79,10 +79,11 @@ class Autosave(QObject):
                 lambda project: self._documents.once_safe(lambda: adopt(project)),
                 give_up,
             )
-            return
+            return True
         if answer == "Delete it":
             _remove(path)
         lock.unlock()
+        return False
 
     def _schedule(self) -> None:
         if not self._timer.isActive():

@@ -79,6 +79,8 @@ class Documents(QObject):
         self.path, self._safe, self._source = path, project.workspace if is_safe else None, None
         self.studio.can_reread = False
         self.studio.load(project, title)
+        if path:  # Undoing back into other work, and then saving, would overwrite this file with it.
+            self.studio.forget_history()
         self._retitle()
         self.replaced.emit()
 

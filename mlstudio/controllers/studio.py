@@ -99,6 +99,10 @@ class Studio(QObject):
         self.playback.start_over(project.cursor)
         self.commit(project.workspace, title) if is_new else self._train()
 
+    def forget_history(self) -> None:
+        self.history = UndoHistory(self.workspace)
+        self.changed.emit()
+
     def undo(self) -> None:
         self._travel(-1)
 

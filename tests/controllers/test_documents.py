@@ -53,6 +53,7 @@ def test_a_project_reopens_to_the_same_numbers(user, open_session, tmp_path, mon
 
     other = Driver(open_session())
     open_file(other, tmp_path / "é.mlstudio")
+    assert not other.window.undo.isEnabled()
     assert other.scene.cursor == user.scene.cursor > 300
     assert other.scene.frame.theta.tolist() == user.scene.frame.theta.tolist()
     assert other.scene.trained.rivals[0].path.tolist() == user.scene.trained.rivals[0].path.tolist()

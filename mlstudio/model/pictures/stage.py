@@ -165,7 +165,7 @@ def stage_for(dataset: Dataset, display: Display) -> Stage:
     low, high = up.range
     if kind == "curve" and model == "logistic":
         low, high = -0.05, 1.05
-    elif model == "linear" and low - (high - low) / 2 < 0 < high + (high - low) / 2:
+    elif model == "linear" and low - (high - low) < 0 < high + (high - low):
         low, high = min(low, 0), max(high, 0)  # Descent starts at 0, so show it if that costs little room.
     if kind in ("actual", "residuals"):
         reach = up.range[1] - up.range[0]

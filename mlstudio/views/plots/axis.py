@@ -41,7 +41,7 @@ class Axis(pg.AxisItem):
         if not (high > low and size > 0 and self.title):
             return []
         room = 44 if self.orientation == "left" else 110 if variable and variable.kind == "date" else 78
-        rough = (high - low) / max(size / (room * theme.current().scale), 2.5)
+        rough = (high - low) / max(size / (room * theme.current().scale), 4)
         power = 10.0 ** floor(log10(rough))
         spacing = next(power * step for step in (1, 2, 5, 10) if power * step >= rough * 0.8)
         if self._is_whole or (variable and variable.levels) or (self._is_log and high - low > 2):

@@ -100,6 +100,8 @@ class FitPainter:
             ):
                 self._model(problem.fit(scene.frame_of(track).theta), colour, 1.6)
         self._model(fit, colours.accent, 2.6)
+        if stage.kind == "curve":
+            self._say_if_out_of_view(sketch.curve(fit))
         if scene.trained.solution:
             self._model(scene.trained.solution.fit, colours.optimum, 2, dashed=True)
         for prediction in scene.predictions:
@@ -121,6 +123,15 @@ class FitPainter:
         if stage.dataset.classes and (stage.kind == "plane" or fit is self.scene.fit):
             boundary, is_aside = sketch.boundary(fit, self.threshold), stage.kind == "curve"
             canvas.line(boundary[:, 0], boundary[:, 1], colour, 1.3 if is_aside else width, dashed or is_aside)
+
+    def _say_if_out_of_view(self, curve: Array) -> None:
+        box = self.canvas.box
+        for is_out, edge, words in (
+            (curve > box.top, box.top, "↑ The fit is above"),
+            (curve < box.bottom, box.bottom, "↓ The fit is below"),
+        ):
+            if is_out.all():
+                self.canvas.text(box.left + box.width / 2, edge, f"{words} this view", self.colours.accent, 0)
 
     def _prediction(self, prediction: Prediction) -> None:
         stage = self.stage
