@@ -17,8 +17,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV, PINS = ROOT / ".venv", ROOT / "packaging" / "constraints.txt"
-SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
-PYTHON, STAMP, UNFINISHED = SCRIPTS / "python", VENV / "installed", VENV / "unfinished"
+SCRIPTS, EXE = (VENV / "Scripts", ".exe") if os.name == "nt" else (VENV / "bin", "")
+PYTHON, STAMP, UNFINISHED = SCRIPTS / f"python{EXE}", VENV / "installed", VENV / "unfinished"
 
 # Each task has the extra of pyproject.toml that it needs, and its commands. Further arguments go to the last.
 TASKS = {
@@ -108,15 +108,17 @@ def main(arguments):
     task = arguments[0] if arguments and arguments[0] in TASKS else None
     if sys.platform == "linux":
         provide_system_libraries(task)
+    # On Windows, Python 3.11 misreads an editable install whose path has accents.
+    env = dict(os.environ, PYTHONPATH=str(ROOT))
     if task is None:
         provide_packages("app")
-        return call(PYTHON, "-P", "-m", "mlstudio", *arguments)
+        return call(PYTHON, "-P", "-m", "mlstudio", *arguments, env=env)
     extra, lines = TASKS[task]
     provide_packages(extra)
     commands = [line.split() for line in lines]
     commands[-1] += arguments[1:]
     for program, *words in commands:
-        status = call(SCRIPTS / program, *words, cwd=ROOT)
+        status = call(SCRIPTS / (program + EXE), *words, cwd=ROOT, env=env)
         if status:
             return status
     return 0

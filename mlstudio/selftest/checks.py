@@ -132,7 +132,8 @@ def lessons(trial: Trial) -> None:
     assert course.sitting
     for place in range(3):
         course.intents.go_to.emit(place)
-        course.intents.give_up.emit()
+        if course.sitting.task.number:
+            course.intents.answer.emit("1")
         trial.settle()
         require_ink(course.panel.grab().toImage(), f"Task {place + 1}")
     (folder := trial.folder / "hand-ins").mkdir()
