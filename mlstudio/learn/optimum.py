@@ -32,11 +32,13 @@ def find_optimum(steady: DataCost, to_scaled: Array, noise: float) -> Optimum | 
     """
     loss, penalty_rows = steady.loss, np.sqrt(steady.penalty)[:, None] * to_scaled
     tolerance = max(1e-12, 4 * noise)
-    basis, null, condition = _basis(np.vstack([triangle(steady.X), penalty_rows]), tolerance)
+    R = triangle(steady.X)
+    basis, null, condition = _basis(triangle(np.vstack([R, penalty_rows])) if penalty_rows.any() else R, tolerance)
     lambdas = np.zeros(basis.shape[1])
     if steady.penalty.any():
-        _, strengths, axes = np.linalg.svd(penalty_rows @ basis, full_matrices=False)
-        basis, lambdas = basis @ axes.T, strengths**2
+        penalised = penalty_rows @ basis
+        axes = np.linalg.eigh(penalised.T @ penalised).eigenvectors
+        basis, lambdas = basis @ axes, ((penalised @ axes) ** 2).sum(axis=0)
     tidy = DataCost(loss, (basis.T @ steady.X.T).T, steady.y, 1.0, lambdas)
     found = _newton(tidy, max(tolerance, 1e-15 * condition))
     if found is None:
@@ -59,7 +61,12 @@ def _basis(R: Array, tolerance: float) -> tuple[Array, Array, float]:
     """Directions of θ that make the columns orthonormal, those that do nothing, and the condition number."""
     lengths = np.linalg.norm(R, axis=0)
     lengths[lengths == 0] = 1
-    _, strengths, axes = np.linalg.svd(R / lengths, full_matrices=False)
+    if len(R) == len(lengths) and np.abs(R.diagonal() / lengths).min() > 1e-4:
+        inverse = np.linalg.inv(R / lengths)  # Far quicker than the SVD, and enough for clearly independent columns.
+        if (condition := float(np.linalg.norm(inverse))) * tolerance < 1e-4:
+            return inverse / lengths[:, None], np.empty((len(R), 0)), condition
+    _, strengths, axes = np.linalg.svd(R / lengths)
+    strengths = np.pad(strengths, (0, len(axes) - len(strengths)))
     real = strengths > tolerance * strengths[0]
     directions = axes.T / lengths[:, None]
     return directions[:, real] / strengths[real], directions[:, ~real], strengths[0] / strengths[real][-1]
@@ -75,9 +82,10 @@ def _newton(objective: DataCost, tolerance: float) -> tuple[Array, float] | None
             theta, (cost, gradient) = rough[0], there
     # Adding the same θ to every class changes nothing, so that direction needs a curvature of its own.
     anchor = np.kron(np.ones((loss.scores, loss.scores)), np.eye(terms)) if loss.scores > 1 else 0.0
+    anchor = anchor + 1e-15 * np.eye(len(theta))  # And no direction may be flat to the last digit.
     for _ in range(_NEWTON_STEPS):
         hessian = objective.hessian(theta)
-        step = -np.linalg.lstsq(hessian + anchor * hessian.max(), gradient, rcond=1e-15)[0]
+        step = -np.linalg.solve(hessian + anchor * max(hessian.max(), 1e-280), gradient)
         if not objective.penalty.any() and separates(objective, theta, step, tolerance):
             return None
         settled = np.abs(step).max() <= 1e-8 * np.abs(theta).max() or -gradient @ step <= 1e-24 * cost

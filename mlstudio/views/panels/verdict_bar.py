@@ -34,7 +34,9 @@ class VerdictBar(QFrame):
     def draw(self, scene: Scene) -> None:
         error, track, locked = scene.trained.error, scene.trained.track, scene.restrictions.locked
         fixes: Sequence[Fix] = ()
-        if error:
+        if scene.trained.workspace.experiment != scene.workspace.experiment and not scene.is_dragging:
+            headline, role, text = "Preparing…", "title", "The plots still show the run before this change."
+        elif error:
             headline, role, text = "Cannot run", "caution", str(error)
             fixes = [error.fix] if isinstance(error, Fixable) else []
         elif scene.restrictions.is_veiled:
