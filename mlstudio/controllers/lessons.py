@@ -1,6 +1,8 @@
 """The Lessons button and the Learn menu. What lies behind them is loaded on first use."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -20,20 +22,22 @@ class Lessons(QObject):
     def __init__(self, documents: Documents) -> None:
         super().__init__(documents)
         self._documents, window = documents, documents.window
-        self.button = button("Lessons", lambda: self.course.toggle_list(), "A short course, in the studio", "fix")
+        self.button = button(
+            "Lessons", self._later(lambda: self.course.toggle_list()), "A short course, in the studio", "fix"
+        )
         window.top_row.addSpacing(8)
         window.top_row.addWidget(self.button)
         add = window.add_action
         add("Learn", "&Lessons", self.button.click, "Ctrl+L")
-        add("Learn", "&Open a lesson file…", lambda: self.course.open(None))
+        add("Learn", "&Open a lesson file…", self._later(lambda: self.course.open(None)))
         self._hand_in = add("Learn", "&Hand in…", lambda: self.course.hand_in())
         window.menus["Learn"].addSeparator()
-        add("Learn", "&Save as lesson…", lambda: self.teaching.save_as_lesson())
-        add("Learn", "&Check a lesson file…", lambda: self.teaching.check())
-        add("Learn", "&Mark hand-ins…", lambda: self.teaching.mark())
+        add("Learn", "&Save as lesson…", self._later(lambda: self.teaching.save_as_lesson()))
+        add("Learn", "&Check a lesson file…", self._later(lambda: self.teaching.check()))
+        add("Learn", "&Mark hand-ins…", self._later(lambda: self.teaching.mark()))
         window.menus["Learn"].addSeparator()
         window.menus["Learn"].aboutToShow.connect(self._offer_hand_in)
-        add("File", "Save a repor&t…", lambda: self.reports.report())
+        add("File", "Save a repor&t…", self._later(lambda: self.reports.report()))
         documents.openers[SUFFIX] = self._open
 
     @cached_property
@@ -62,7 +66,12 @@ class Lessons(QObject):
             self.course.notebook.stop()
 
     def _open(self, path: Path) -> None:
-        self.course.open(path)
+        self._later(lambda: self.course.open(path))()
+
+    def _later(self, action: Callable[[], object]) -> Callable[[], None]:
+        """The report needs all of the lessons' model. Importing that in the worker keeps the window alive."""
+        load = partial(import_module, "mlstudio.export.report")
+        return lambda: self._documents.tasks.run("lessons", "Loading…", load, lambda _: action())
 
     def _offer_hand_in(self) -> None:
         self._hand_in.setEnabled("course" in vars(self) and self.course.sitting is not None)

@@ -18,7 +18,7 @@ from mlstudio.export.typeset import typeset
 from mlstudio.files import replacing
 from mlstudio.learn.optimisers import OPTIMISERS
 from mlstudio.model import listings
-from mlstudio.model.lessons.judging import is_finished
+from mlstudio.model.lessons.judging import chosen, is_finished
 from mlstudio.model.lessons.lesson import Lesson
 from mlstudio.model.lessons.marking import mark_task
 from mlstudio.model.lessons.progress import HAND_IN_ID, Progress
@@ -66,7 +66,8 @@ def write_hand_in(path: Path, lesson: Lesson, progress: Progress, snapshots: Map
         record = progress.record(task.title)
         exhibit = _exhibit(snapshots[place]) if place in snapshots else None
         marked, finished = mark_task(task, record), is_finished(task, record)
-        tasks.append({"task": task, "marked": marked, "is_finished": finished, "exhibit": exhibit})
+        picks = [option for attempt in record.attempts if (option := chosen(task, attempt))]
+        tasks.append({"task": task, "marked": marked, "is_finished": finished, "picks": picks, "exhibit": exhibit})
     records = {task.title: progress.record(task.title).but(settings=None) for task in lesson.tasks}
     hand_in = msgspec.to_builtins(msgspec.structs.replace(progress, records=records, edition=lesson.edition))
     _write(path, title=lesson.title, name=progress.name, exhibit=None, data=None, tasks=tasks, hand_in=hand_in)
