@@ -135,4 +135,4 @@ class Descent:
         if scout.ending and scout.ending.has_arrived:
             return Ending("step_limit", more_steps=further)
         outlook = scout.ending or self.judge.outlook(scout.history.kept)
-        return replace(outlook, more_steps=outlook.more_steps and outlook.more_steps + further, is_forecast=True)
+        return replace(outlook, more_steps=outlook.more_steps and outlook.more_steps + further)

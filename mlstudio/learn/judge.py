@@ -31,7 +31,6 @@ class Ending:
     status: Status
     more_steps: float | None = None  # About how many more it would take to arrive.
     is_certain: bool = True
-    is_forecast: bool = False  # The run was cut short, and this is what it would go on to do.
     by_stop_rule: bool = False
 
     @property

@@ -40,7 +40,7 @@ class VerdictBar(QFrame):
             headline, role, text = "Cannot run", "caution", str(error)
             fixes = [error.fix] if isinstance(error, Fixable) else []
         elif scene.restrictions.is_veiled:
-            headline, role, text = "Your turn", "title", "The verdict appears once you have made your prediction."
+            headline, role, text = "Your turn", "title", "The verdict appears once you have answered."
         elif track and (verdict := track.verdict):
             headline, role, text, fixes = (
                 verdict.headline,
