@@ -62,8 +62,8 @@ class Course(QObject):
     def list_lessons(self) -> None:
         def show(lessons: list[Listed]) -> None:
             self._end()
-            self.panel.show_list(lessons)
             self._staging.show_panel(True)
+            self.panel.show_list(lessons)
 
         job = partial(catalogue, self.notebook.read)
         self._leaving(lambda: self._documents.tasks.run("lesson", "Listing the lessons…", job, show))
@@ -76,12 +76,13 @@ class Course(QObject):
 
         def read() -> tuple[Sitting, str]:
             lesson = open_lesson(path)
-            progress, message = self.notebook.read_or_begin(lesson.title)
-            return Sitting(lesson, progress), message
+            message = self.notebook.move_unreadable_aside(lesson.title)
+            return Sitting(lesson, self.notebook.read(lesson.title, lesson.outline)), message
 
         def begin(sitting: Sitting, message: str) -> None:
             self._begin(sitting)
             self._staging.show_panel(True)
+            self.panel.take_focus()
             if path not in bundled():
                 documents.note_recent(path)
             if message:

@@ -8,9 +8,13 @@ from PySide6.QtCore import QObject, QTimer
 from mlstudio.controllers.documents import Documents
 from mlstudio.controllers.preferences import state_folder
 from mlstudio.errors import InputError
-from mlstudio.model.lessons.progress import FORMAT_VERSION, Progress, load_progress, progress_path, save_progress
+from mlstudio.model.lessons.progress import Progress, load_progress, progress_files, progress_in, save_progress
 
 DELAY_MILLISECONDS = 400
+
+
+def _key(progress: Progress) -> tuple[str, str]:
+    return progress.lesson, progress.namesake
 
 
 class Notebook(QObject):
@@ -18,26 +22,35 @@ class Notebook(QObject):
         super().__init__(documents)
         self._worker, self._tell = documents.tasks.worker, documents.studio.intents.tell
         self._folder = state_folder("progress")
-        self._unsaved: dict[str, Progress] = {}
+        self._unsaved: dict[tuple[str, str], Progress] = {}
         self._has_warned = False
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MILLISECONDS)
         self._timer.timeout.connect(self._write)
 
-    def read(self, title: str) -> Progress:
-        return self._unsaved.get(title) or load_progress(self._folder, title)
+    def read(self, title: str, outline: tuple[str, ...]) -> Progress:
+        # Taken first, as one that is saved meanwhile leaves this list.
+        unsaved, saved = dict(self._unsaved), {}
+        for path in progress_files(self._folder, title):
+            with suppress(InputError):  # Opening the lesson will say what is wrong.
+                progress = load_progress(path)
+                saved[_key(progress)] = progress
+        return progress_in(title, outline, (each for each in (saved | unsaved).values() if each.lesson == title))
 
-    def read_or_begin(self, title: str) -> tuple[Progress, str]:
-        """With a message if the file could not be used. It is then moved aside, not overwritten."""
-        try:
-            return self.read(title), ""
-        except InputError as error:
-            path = progress_path(self._folder, title)
-            with suppress(OSError):
-                path = path.replace(path.with_suffix(".unread"))
-            return Progress(FORMAT_VERSION, title), f"Your progress could not be read, and is kept as {path}. {error}"
+    def move_unreadable_aside(self, title: str) -> str:
+        """Returns what to tell the student, if anything."""
+        message = ""
+        for path in progress_files(self._folder, title):
+            try:
+                load_progress(path)
+            except InputError as error:
+                kept = path
+                with suppress(OSError):
+                    kept = path.replace(path.with_suffix(".unread"))
+                message = f"Your progress could not be read, and is kept as {kept}. {error}"
+        return message
 
     def keep(self, progress: Progress) -> None:
-        self._unsaved[progress.lesson] = progress
+        self._unsaved[_key(progress)] = progress
         if not self._timer.isActive():
             self._timer.start()
 
@@ -49,13 +62,13 @@ class Notebook(QObject):
                 save_progress(self._folder, progress)
 
     def _write(self) -> None:
-        for title, progress in self._unsaved.items():
+        for key, progress in self._unsaved.items():
             job = partial(save_progress, self._folder, progress)
-            self._worker.submit(f"progress {title}", job, partial(self._saved, progress), self._warn)
+            self._worker.submit(f"progress {key}", job, partial(self._saved, progress), self._warn)
 
     def _saved(self, progress: Progress, _: None) -> None:
-        if self._unsaved.get(progress.lesson) is progress:
-            del self._unsaved[progress.lesson]
+        if self._unsaved.get(_key(progress)) is progress:
+            del self._unsaved[_key(progress)]
 
     def _warn(self, error: Exception) -> None:
         if not self._has_warned:

@@ -57,7 +57,7 @@ class Reports(QObject):
 
     def hand_in(self, sitting: Sitting, named: Callable[[str], None]) -> None:
         lesson, left = sitting.lesson, sitting.finished.count(False)
-        question = f"{count(left, 'task')} not finished yet. " * bool(left) + "Your name, as your lecturer knows it"
+        question = f"You have {count(left, 'task')} left.\n\n" * bool(left) + "Your name, as your lecturer knows it:"
         name: str | None = ""
         while name == "":
             name = lesson_dialogs.ask_name(self._window, question, sitting.progress.name)

@@ -32,6 +32,11 @@ class Student:
         QTest.keyClicks(self.panel.view.entry, text + "\r")
         self.session.settle()
 
+    def press(self, *keys):
+        for key in keys:
+            QTest.keyClick(self.session.window.focusWidget(), getattr(Qt.Key, f"Key_{key}"))
+            self.session.settle()
+
     def change(self, **changes):
         self.session.intents.change.emit(changes)
         self.session.settle()
@@ -143,6 +148,39 @@ def test_progress_survives_a_restart(student, open_session, path):
     assert again.course.sitting.finished == [True, False, False, False]
     again.click(again.panel.dots[2])
     assert again.studio.workspace.experiment.settings.alpha == 0.2
+
+
+def test_two_lessons_of_one_title_keep_their_own_progress(student, open_session, path, tmp_path):
+    text = path.read_text("utf-8")
+    (other := tmp_path / "other.lesson").write_text(text.replace("ask = '", "ask = 'Now: "), "utf-8")
+    (corrected := tmp_path / "corrected.lesson").write_text(text.replace("Why did", "How did"), "utf-8")
+    student.choose(1)
+    assert Student(student.session, other).course.sitting.record.attempts == ()
+    student.choose(0)
+    student.session.close()
+    again = open_session()
+    assert Student(again, corrected).course.sitting.record.attempts == ("It converges",)
+    assert Student(again, other).course.sitting.record.attempts == ("It diverges",)
+
+
+def test_the_list_takes_the_keyboard(session):
+    student, own = Student(session), session.studio.workspace
+    student.click(session.lessons.button)
+    student.press("Down")
+    assert session.studio.workspace is own
+    student.press("Return")
+    assert student.course.sitting.lesson.title.startswith("2.")
+
+
+def test_the_keyboard_follows_the_answers(student):
+    student.press("Space", "Return")
+    assert student.course.sitting.record.attempts == ("It diverges",)
+    student.press("Space", "Return")
+    assert student.course.sitting.finished[0] and student.course.sitting.place == 0
+    student.press("Return")
+    student.click(student.panel.hint)
+    student.press("1", "Space", "2", "Return")
+    assert student.course.sitting.record.attempts == ("1 2",)
 
 
 def test_unreadable_progress_is_moved_aside(session, path, own_folders):

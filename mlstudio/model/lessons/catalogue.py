@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from mlstudio.errors import InputError
 from mlstudio.model.lessons.lesson import bundled
 from mlstudio.model.lessons.progress import Progress
 from mlstudio.model.lessons.source import Source
@@ -20,14 +19,11 @@ class Listed:
     finished: int
 
 
-def catalogue(progress_of: Callable[[str], Progress]) -> list[Listed]:
+def catalogue(progress_of: Callable[[str, tuple[str, ...]], Progress]) -> list[Listed]:
     listed = []
     for path in bundled():
         breathe()
         entry = Source.of(path).entry()
-        try:
-            finished = progress_of(entry.title).finished
-        except InputError:  # Opening the lesson will say what is wrong.
-            finished = 0
+        finished = progress_of(entry.title, entry.outline).finished
         listed.append(Listed(path, entry.title, entry.about, len(entry.task), finished))
     return listed

@@ -1,5 +1,6 @@
 """The keys of a lesson file, as its author writes them."""
 
+import hashlib
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -65,6 +66,11 @@ class LessonEntry(SetUpEntry, kw_only=True):
     title: _Title
     about: Annotated[str, Meta(max_length=300)] = ""
     task: Annotated[list[TaskEntry], Meta(min_length=1, max_length=MAX_TASKS)]
+
+    @property
+    def outline(self) -> tuple[str, ...]:
+        """A fingerprint of each task's title and question, to tell this lesson from another of the same title."""
+        return tuple(hashlib.sha256(f"{task.title}\n{task.ask}".encode()).hexdigest()[:8] for task in self.task)
 
 
 # The keys that only one kind of task has: those that it needs, then those that it may have.

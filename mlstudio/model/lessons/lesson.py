@@ -104,6 +104,7 @@ class Lesson:
     about: str
     tasks: tuple[Task, ...]
     edition: str  # Changes with any edit of the file.
+    outline: tuple[str, ...]
 
 
 def bundled() -> list[Path]:
@@ -125,7 +126,8 @@ def lesson_from(source: Source) -> Lesson:
                     "Another task has this title. Answers are kept by title, so each needs its own.", "title"
                 )
             tasks.append(builder.task(each, place))
-    return Lesson(entry.title, entry.about, tuple(tasks), hashlib.sha256(source.text.encode()).hexdigest()[:12])
+    edition = hashlib.sha256(source.text.encode()).hexdigest()[:12]
+    return Lesson(entry.title, entry.about, tuple(tasks), edition, entry.outline)
 
 
 @contextmanager

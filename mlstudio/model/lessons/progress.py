@@ -2,6 +2,8 @@
 
 import hashlib
 import re
+import secrets
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -56,25 +58,38 @@ class Progress(_Version):
     finished: _Count = 0  # Only for the list of lessons.
     name: Annotated[str, Meta(max_length=MAX_NAME)] = ""
     edition: str = ""
+    outline: tuple[str, ...] = ()
+    namesake: Annotated[str, Meta(pattern=r"\A[0-9a-f]{0,8}\Z")] = ""  # Sets its file apart from others of that title.
 
     def record(self, title: str) -> Record:
         return self.records.get(title, Record())
 
 
-def progress_path(folder: Path, title: str) -> Path:
-    """By title, so that a corrected copy of a lesson keeps its answers."""
-    return folder / f"{hashlib.sha256(title.encode()).hexdigest()[:16]}.json"
+def progress_in(title: str, outline: tuple[str, ...], namesakes: Iterable[Progress]) -> Progress:
+    """A corrected copy of a lesson still has half of its questions, and keeps its answers. Any other starts afresh."""
+
+    def shared(progress: Progress) -> int:
+        return len(set(progress.outline) & set(outline))
+
+    copies = [each for each in namesakes if 2 * shared(each) >= min(len(each.outline), len(outline))]
+    fresh = Progress(FORMAT_VERSION, title, namesake=secrets.token_hex(4))
+    return msgspec.structs.replace(max(copies, key=shared, default=fresh), outline=outline)
 
 
-def load_progress(folder: Path, title: str) -> Progress:
-    path = progress_path(folder, title)
-    if not path.is_file():
-        return Progress(FORMAT_VERSION, title)
+def progress_path(folder: Path, title: str, namesake: str = "") -> Path:
+    return folder / f"{hashlib.sha256(title.encode()).hexdigest()[:16]}{namesake}.json"
+
+
+def progress_files(folder: Path, title: str) -> list[Path]:
+    return sorted(folder.glob(progress_path(folder, title, "*").name))
+
+
+def load_progress(path: Path) -> Progress:
     return _decoded(read_at_most(path, _MAX_DATA))
 
 
 def save_progress(folder: Path, progress: Progress) -> None:
-    with replacing(progress_path(folder, progress.lesson)) as file:
+    with replacing(progress_path(folder, progress.lesson, progress.namesake)) as file:
         file.write(msgspec.json.encode(progress))
 
 

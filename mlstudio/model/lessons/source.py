@@ -26,6 +26,9 @@ _TYPES |= {"array": "a list in [ ]", "object": "a table", "null": "left out"}
 _QUOTES = "Put prose and formulas between three single quotes, '''like this''': there a backslash is just a backslash."
 # What TOML makes of \beta, \frac, \rho, \theta and \nabla between double quotes.
 _SWALLOWED = re.compile(r"(?<!\\)\\[bfrtn][a-z]+")
+# The memory that tomllib needs for a key such as a.b.c grows as the square of its parts.
+_ENDLESS_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){16}""")
+_MOST_CUTS = 30  # Inside a very long list, a fault's line may be out rather than take minutes to find.
 
 
 class LessonError(InputError):
@@ -66,6 +69,9 @@ class Source:
             raise LessonError(f"“{path.name}” is not plain text. Save it as UTF-8.") from None
 
     def entry(self) -> LessonEntry:
+        for number, line in enumerate(self.text.split("\n"), 1):
+            if ("=" in line or "[" in line) and _ENDLESS_KEY.search(line):
+                raise self._error_on(number, "This key has too many dots in it.")
         try:
             table = tomllib.loads(self.text)
         except (ValueError, RecursionError) as error:
@@ -95,9 +101,11 @@ class Source:
         ends = [number for number, line in enumerate(lines, 1) if re.search(r"[=\]]|'''|\"\"\"", line)]
 
         def depth(first: int) -> int:
-            for end in ends[first:]:
+            # A cut may fall inside a list or a string. Take more: line by line, then up to each string's end.
+            near, far = ends[first : first + _MOST_CUTS], ends[first + _MOST_CUTS :]
+            for end in near + [end for end in far if re.search("'''|\"\"\"", lines[end - 1])][:_MOST_CUTS]:
                 breathe()
-                with suppress(ValueError):  # The cut fell inside a string or a list: take more.
+                with suppress(ValueError):
                     return _depth(tomllib.loads("\n".join(lines[:end])), keys)
             return len(keys)
 
@@ -118,7 +126,7 @@ class Source:
     def _check_backslashes(self) -> None:
         r"""Between double quotes \theta is a tab and "heta". Then doubling its backslash would leave one, not two."""
         marked = _SWALLOWED.sub(lambda found: f"\\\\\ue000{found.start()}\ue000", self.text)
-        with suppress(ValueError):
+        with suppress(ValueError, RecursionError):
             strings = msgspec.json.encode(tomllib.loads(marked)).decode()
             if found := re.search(r"(?<!\\)\\\\\ue000(\d+)", strings):
                 place = int(found[1])

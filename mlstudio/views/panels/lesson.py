@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 from string import Template
 
 from PySide6.QtCore import QEvent, Qt, QTimer
@@ -83,6 +84,8 @@ class LessonPanel(QFrame):
         self.view, self.listed = None, [self._entry(each) for each in lessons]
         stack(page := QWidget(), *self.listed, spacing=0).addStretch()
         self._turn_to(page)
+        unfinished = (place for place, each in enumerate(lessons) if each.finished < each.tasks)
+        self.listed[next(unfinished, 0)].setFocus()
 
     def draw(self, sitting: Sitting) -> None:
         task, record, finished = sitting.task, sitting.record, sitting.finished
@@ -97,12 +100,6 @@ class LessonPanel(QFrame):
             self._turn_to(self.view)
         had_focus = self.view.isAncestorOf(self.window().focusWidget() or self)
         self.view.draw(sitting)
-        if is_new and not sitting.is_finished and self.view.focusProxy():
-            self.view.setFocus()
-        if self._answer.changed(record.attempts, record.hints, sitting.feedback, sitting.is_finished) and not is_new:
-            self._reveal.start()
-            if sitting.is_finished and had_focus and task.kind != "written":
-                self.next.setFocus()
 
         is_open, has_hint = not sitting.is_finished, record.hints < len(task.hints)
         self.hint.setVisible(is_open and has_hint)
@@ -111,6 +108,19 @@ class LessonPanel(QFrame):
         is_last, is_due = sitting.place == len(finished) - 1, task.kind == "read" or not is_open
         self.next.setText("Hand in…" if is_last else "Next" if is_due else "Skip")
         with_role(self.next, "main" if is_due else "")
+
+        has_news = self._answer.changed(record.attempts, record.hints, sitting.feedback, sitting.is_finished)
+        if has_news and not is_new:
+            self._reveal.start()
+        # A goal is worked on in the studio, so news of it must not take the keyboard from there.
+        if is_new or (has_news and (had_focus or task.kind != "goal")):
+            self.take_focus()
+
+    def take_focus(self) -> None:
+        """The keyboard goes to whatever is to be done next."""
+        if self.view:
+            is_due = self.next.property("role") == "main"
+            (self.next if is_due else self.view.control or self.scroller).setFocus()
 
     def start_afresh(self) -> None:
         """The next draw builds the task's controls anew."""
@@ -132,6 +142,11 @@ class LessonPanel(QFrame):
         if old := self.scroller.takeWidget():
             old.deleteLater()
         self.scroller.setWidget(with_role(page, "page"))
+        controls = [each for each in page.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus]
+        for first, second in pairwise([self.closer, *self.dots, self.scroller, *controls]):
+            self.setTabOrder(first, second)
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(True)  # Enter presses it, as well as Space.
 
     def _draw_dots(self, sitting: Sitting, finished: list[bool]) -> None:
         tasks = sitting.lesson.tasks

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import (
     QButtonGroup,
     QFrame,
@@ -86,7 +86,9 @@ class OptionCard(QFrame):
         self.radio.setEnabled(not is_tried)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.radio.click()
+        if self.radio.isEnabled():
+            self.radio.setFocus()
+            self.radio.click()
 
 
 class TaskView(QWidget):
@@ -111,6 +113,11 @@ class TaskView(QWidget):
 
     def build(self) -> None:
         """A page to read has no controls."""
+
+    @property
+    def control(self) -> QWidget | None:
+        """Where the answer is entered."""
+        return self.focusProxy()
 
     def draw_answer(self, sitting: Sitting) -> str:
         """Returns the headline for the explanation."""
@@ -147,6 +154,17 @@ class ChoiceView(TaskView):
         self.answers.addLayout(row(None, self.submit))
         self.submit.setEnabled(False)
         self._group.buttonToggled.connect(lambda: self.submit.setEnabled(True))
+
+    @property
+    def control(self) -> QWidget | None:
+        untried = [card.radio for card in self.cards if card.radio.isEnabled()]
+        return max(untried, key=QRadioButton.isChecked, default=None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.submit.click()
+        else:
+            super().keyPressEvent(event)
 
     def draw_answer(self, sitting: Sitting) -> str:
         attempts = sitting.record.attempts
@@ -217,6 +235,7 @@ class WrittenView(TaskView):
         self.editor.setAccessibleName("Your answer")
         self.editor.setPlaceholderText("A sentence or two, in your own words")
         self.editor.setFixedHeight(110)
+        self.setFocusProxy(self.editor)
         self.editor.textChanged.connect(self._typed)
         self.submit = button("Done", lambda: self.intents.answer.emit(""), role="main")
         self.limit = label(f"Only the first {MAX_WRITTEN:,} characters are kept.", "bad", wrap=True)

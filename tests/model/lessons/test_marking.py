@@ -72,7 +72,7 @@ def test_a_goal_too_slow_to_check_is_left_to_the_lecturer(lesson, tmp_path, monk
 
 def test_the_first_formats_still_open(lesson, samples, tmp_path):
     shutil.copy(samples / "formats" / "version1-progress.json", progress_path(tmp_path, lesson.title))
-    progress = load_progress(tmp_path, lesson.title)
+    progress = load_progress(progress_path(tmp_path, lesson.title))
     handed = read_hand_in(samples / "formats" / "version1-hand-in.html")
     assert progress.place == 3 and handed.records == progress.records
     assert [mark_task(task, handed.record(task.title)).mark for task in lesson.tasks] == [0, 1, 1, None]
