@@ -173,7 +173,9 @@ def test_the_list_takes_the_keyboard(session):
 
 
 def test_the_keyboard_follows_the_answers(student):
-    student.press("Space", "Return")
+    student.press("Return")
+    assert not student.course.sitting.record.attempts
+    student.press("Return")
     assert student.course.sitting.record.attempts == ("It diverges",)
     student.press("Space", "Return")
     assert student.course.sitting.finished[0] and student.course.sitting.place == 0

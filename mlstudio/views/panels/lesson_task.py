@@ -161,8 +161,10 @@ class ChoiceView(TaskView):
         return max(untried, key=QRadioButton.isChecked, default=None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.submit.click()
+        """Enter picks a choice, and commits to one that is picked already."""
+        radio = self.focusWidget()
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(radio, QRadioButton):
+            (self.submit if radio.isChecked() else radio).click()
         else:
             super().keyPressEvent(event)
 
