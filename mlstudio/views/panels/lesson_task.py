@@ -119,6 +119,16 @@ class TaskView(QWidget):
         """Where the answer is entered."""
         return self.focusProxy()
 
+    def enter(self) -> None:
+        """Enter was pressed in one of its controls."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # A right answer moves the focus to Next, which the same Enter must not go on to press.
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.enter()
+        else:
+            super().keyPressEvent(event)
+
     def draw_answer(self, sitting: Sitting) -> str:
         """Returns the headline for the explanation."""
         return "Why"
@@ -160,13 +170,10 @@ class ChoiceView(TaskView):
         untried = [card.radio for card in self.cards if card.radio.isEnabled()]
         return max(untried, key=QRadioButton.isChecked, default=None)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter picks a choice, and commits to one that is picked already."""
-        radio = self.focusWidget()
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(radio, QRadioButton):
+    def enter(self) -> None:
+        """Picks a choice, and commits to one that is picked already."""
+        if isinstance(radio := self.focusWidget(), QRadioButton):
             (self.submit if radio.isChecked() else radio).click()
-        else:
-            super().keyPressEvent(event)
 
     def draw_answer(self, sitting: Sitting) -> str:
         attempts = sitting.record.attempts
