@@ -26,7 +26,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft.chmod(path.stat().st_mode)
         draft.replace(path)
     except OSError as error:
-        advice = " If it is open in another program, close it there." * (isinstance(error, PermissionError) and os.name == "nt")
+        may_be_in_use = isinstance(error, PermissionError) and os.name == "nt"
+        advice = " If it is open in another program, close it there." if may_be_in_use else ""
         raise InputError(f"“{path.name}” could not be written: {error.strerror or error}.{advice}") from error
     finally:
         with suppress(OSError):

@@ -14,7 +14,7 @@ PICTURES = Path(__file__).parent.parent / ".github" / "pictures"
 # An example, changes to it, and the steps to show.
 SCENES = [
     ("years", {"scaling": "minmax", "alpha": 1.3}, [*range(14), 16, 19, 23, 28, 35, 50]),
-    ("years", {"scaling": "minmax", "alpha": 1.62}, range(0, 12)),
+    ("years", {"scaling": "minmax", "alpha": 1.62}, range(12)),
     ("ring", {}, [1, 2, 3, 4, 6, 9, 14, 25, 50, 120, 400, 2000]),
 ]
 

@@ -180,7 +180,7 @@ class Walker(Driver):
     def catch_up(self):
         """Wait for the window. A run of millions of steps is given a set length, as an impatient user would."""
         studio, loop = self.studio, QEventLoop()
-        for _ in range(60_000):
+        for _ in range(20_000):
             QTimer.singleShot(1, loop.quit)
             loop.exec()
             track = studio.trained.track

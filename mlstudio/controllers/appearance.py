@@ -22,6 +22,7 @@ class Appearance(QObject):
         for action in (self.dark, self.projector):
             action.setCheckable(True)
         self.dark.setChecked(is_dark)
+        self._has_explained = False
 
     def _toggle_dark(self) -> None:
         remember(is_dark=self.dark.isChecked())
@@ -31,7 +32,9 @@ class Appearance(QObject):
         self._studio.window.show_plots_only(self.projector.isChecked())
         self._apply()
         self._studio.window.setFocus()
-        if self.projector.isChecked():
+        self._studio.window.notice.hide()
+        if self.projector.isChecked() and not self._has_explained:
+            self._has_explained = True
             self._studio.intents.tell.emit("F5 brings the controls back. ↑ and ↓ change α.")
 
     def _apply(self) -> None:

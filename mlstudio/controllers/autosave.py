@@ -1,19 +1,29 @@
 """Each window keeps a locked copy of its unsaved work. A copy with no live lock was left by a crash."""
 
+import json
 import secrets
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+import msgspec
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from mlstudio.controllers.documents import Documents
 from mlstudio.controllers.preferences import state_folder
 from mlstudio.controllers.worker import Worker
 from mlstudio.errors import InputError
+from mlstudio.files import replacing
 from mlstudio.model.project import SUFFIX, Project, open_project, save_project
 from mlstudio.views import dialogs
 
 DELAY_MILLISECONDS = 1500
+
+
+class _Origin(msgspec.Struct):
+    name: str = "an untitled table"
+    path: str = ""  # Of the project that Save would write.
 
 
 class Autosave(QObject):
@@ -42,9 +52,8 @@ class Autosave(QObject):
 
     def write_now(self) -> None:
         """For when the app may be about to fall over."""
-        if self._documents.has_unsaved_work:
-            with suppress(InputError):
-                save_project(self._studio.project, self.path)
+        with suppress(InputError):
+            self._job()()
 
     def discard(self) -> None:
         """On a deliberate close, once the worker has stopped."""
@@ -55,13 +64,12 @@ class Autosave(QObject):
 
     def _offer(self, path: Path, lock: QLockFile) -> bool:
         window = self._studio.window
-        headline = "ML Studio closed before your work was saved."
-        answer = dialogs.ask(
-            window, headline, "A copy from just before then was kept.", "Recover it", "Delete it", "Later"
-        )
+        origin, when = _origin_of(path), time.strftime("%H:%M on %d %B", time.localtime(path.stat().st_mtime))
+        headline = f"ML Studio closed before your work on “{origin.name}” was saved."
+        answer = dialogs.ask(window, headline, f"A copy from {when} was kept.", "Recover it", "Delete it", "Later")
 
         def adopt(project: Project) -> None:
-            self._documents.replace(project, "Recover", is_safe=False)
+            self._documents.replace(project, "Recover", Path(origin.path) if origin.path else None, is_safe=False)
             with suppress(OSError):
                 path.replace(self.path)
             _remove(path)
@@ -90,15 +98,34 @@ class Autosave(QObject):
             self._timer.start()
 
     def _write(self) -> None:
-        project, path = self._studio.project, self.path
-        job = (lambda: save_project(project, path)) if self._documents.has_unsaved_work else (lambda: _remove(path))
-        self.worker.submit("autosave", job, lambda _: None, self._warn, is_patient=True)
+        self.worker.submit("autosave", self._job(), lambda _: None, self._warn, is_patient=True)
+
+    def _job(self) -> Callable[[], None]:
+        project, path, documents = self._studio.project, self.path, self._documents
+        origin = _Origin(documents.name, str(documents.path.resolve()) if documents.path else "")
+
+        def write() -> None:
+            # For a moment the copy has no origin, so that it can never be paired with another project's file.
+            if _origin_of(path) != origin:
+                _remove(path.with_suffix(".json"))
+            save_project(project, path)
+            with replacing(path.with_suffix(".json")) as file:
+                file.write(json.dumps(msgspec.structs.asdict(origin)).encode())
+
+        return write if documents.has_unsaved_work else lambda: _remove(path)
 
     def _warn(self, error: Exception) -> None:
         if not self._has_warned:
             self._has_warned = True
             lost = "Autosave, recent files and lesson progress cannot be kept, so save your work yourself."
             self._studio.intents.tell.emit(f"{error} {lost}")
+
+
+def _origin_of(path: Path) -> _Origin:
+    try:
+        return msgspec.convert(json.loads(path.with_suffix(".json").read_bytes()), _Origin)
+    except (OSError, ValueError):
+        return _Origin()
 
 
 def _lock_on(path: Path) -> QLockFile | None:
@@ -110,5 +137,5 @@ def _lock_on(path: Path) -> QLockFile | None:
 def _remove(path: Path) -> None:
     """With any draft that a crash left half written."""
     with suppress(OSError):
-        for each in (path, *path.parent.glob(f".{path.name}.*.part")):
+        for each in (path, path.with_suffix(".json"), *path.parent.glob(f".{path.name}.*.part")):
             each.unlink(missing_ok=True)

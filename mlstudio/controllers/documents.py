@@ -11,6 +11,7 @@ from mlstudio.controllers.preferences import load_preferences, remember
 from mlstudio.controllers.studio import Studio
 from mlstudio.controllers.tasks import Tasks
 from mlstudio.errors import InputError
+from mlstudio.learn.judge import STEP_LIMIT
 from mlstudio.model.experiment import Experiment, blank, example, for_table, is_example
 from mlstudio.model.project import SUFFIX, Project, is_project, open_project, save_project
 from mlstudio.model.workspace import Workspace
@@ -35,6 +36,7 @@ class Documents(QObject):
         self.openers: dict[str, Callable[[Path], None]] = {}  # For other kinds of file, by suffix.
         self._safe: Workspace | None = studio.workspace  # As it was last opened or saved.
         self._source: tuple[Path, ReadOptions] | None = None
+        self._table_as_read: object = None
         studio.intents.open_file.connect(self.open)
         studio.intents.open_example.connect(self.open_example)
         studio.intents.new_table.connect(self.new_table)
@@ -53,14 +55,28 @@ class Documents(QObject):
         return self.path is not None or not is_play
 
     @property
+    def name(self) -> str:
+        experiment = self.studio.workspace.experiment
+        subject = "Any function" if experiment.settings.model == "function" else experiment.table.name
+        return self.path.name if self.path else subject
+
+    @property
     def folder(self) -> Path:
         recent = load_preferences().recent
         return Path(recent[0]).parent if recent else Path.home()
 
     def suggest(self, ending: str) -> Path:
         """A file name to offer, such as prices.mlstudio or prices-steps.csv."""
-        name = self.path.name if self.path else self.studio.workspace.experiment.table.name
+        name = self.name
         return self.folder / (re.sub(r'[\\/:*?"<>|]', "_", re.sub(r"\.\w{1,8}$", "", name))[:80] + ending)
+
+    def ask_which_step(self, question: str) -> int | None:
+        """Results are those of the finished run, unless the user has stopped partway and wants those. None cancels."""
+        playback = self.studio.playback
+        if not 0 < playback.cursor < playback.last:
+            return STEP_LIMIT
+        answers = {"The finished model": STEP_LIMIT, f"The model at step {playback.cursor:,}": playback.cursor}
+        return answers.get(dialogs.ask(self.window, question, "", *answers, "Cancel"))
 
     def once_safe(self, then: Callable[[], object]) -> None:
         """Go on once any unsaved work has been saved or given up."""
@@ -68,8 +84,7 @@ class Documents(QObject):
         if not self.has_unsaved_work:
             then()
             return
-        name = self.studio.workspace.experiment.table.name
-        answer = dialogs.ask(self.window, f"Save your work on “{name}” first?", "", "Save", "Don't save", "Cancel")
+        answer = dialogs.ask(self.window, f"Save your work on “{self.name}” first?", "", "Save", "Don't save", "Cancel")
         if answer == "Save":
             self.save(then)
         elif answer == "Don't save":
@@ -95,7 +110,7 @@ class Documents(QObject):
     def new_table(self) -> None:
         def start() -> None:
             self.replace(Project(Workspace(blank(self.studio.workspace.experiment.settings.model))), "New table")
-            self.studio.intents.open_page.emit("table")
+            self.window.drawer.enter("table")
 
         self.once_safe(start)
 
@@ -156,6 +171,13 @@ class Documents(QObject):
             ]
             if given is None and any(column.doubt for column in chosen):
                 self._preview(path, options)
+            elif (
+                given
+                and self._source
+                and self._source[0] == path
+                and self._table_as_read is self.studio.workspace.experiment.table
+            ):
+                self._read_again(experiment, path, options)
             else:
                 self._adopt(Project(Workspace(experiment)), path, options)
 
@@ -165,6 +187,13 @@ class Documents(QObject):
                 self._preview(path, options)
 
         self.tasks.run("open", f"Reading {path.name}…", lambda: for_table(read_table(path, options)), loaded, failed)
+
+    def _read_again(self, fresh: Experiment, path: Path, options: "ReadOptions") -> None:
+        """The same file, read another way: the settings stay where they still apply, and it can be undone."""
+        workspace = self.studio.workspace
+        self._source, self._table_as_read = (path, options), fresh.table
+        experiment = workspace.experiment.on_table(fresh.table) or fresh
+        self.studio.commit(Workspace(experiment, workspace.kept), "Read the file again")
 
     def _preview(self, path: Path, options: "ReadOptions") -> None:
         from mlstudio.views.open_dialog import OpenPreview
@@ -178,6 +207,7 @@ class Documents(QObject):
         def adopt() -> None:
             self.replace(project, f"Open {path.name}", None if options else path)
             self._source, self.studio.can_reread = (path, options) if options else None, bool(options)
+            self._table_as_read = project.workspace.experiment.table
             self.note_recent(path)
 
         self.once_safe(adopt)
@@ -187,7 +217,4 @@ class Documents(QObject):
         remember(recent=[name, *(other for other in load_preferences().recent if other != name)][:_MOST_RECENT])
 
     def _retitle(self) -> None:
-        experiment = self.studio.workspace.experiment
-        subject = "Any function" if experiment.settings.model == "function" else experiment.table.name
-        name = self.path.name if self.path else subject
-        self.window.setWindowTitle(f"{'• ' * self.has_unsaved_work}{name.replace('[*]', '[*][*]')} – ML Studio")
+        self.window.setWindowTitle(f"{'• ' * self.has_unsaved_work}{self.name.replace('[*]', '[*][*]')} – ML Studio")

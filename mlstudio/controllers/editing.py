@@ -41,6 +41,7 @@ class Editor(QObject):
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
         self.studio, intents = studio, studio.intents
+        self._left_behind: dict[Model, Experiment] = {}
         for signal, slot in (
             (intents.change, self.change),
             (intents.apply_fix, self.apply_fix),
@@ -73,6 +74,9 @@ class Editor(QObject):
 
     @_telling
     def apply_fix(self, fix: Fix) -> None:
+        if fix.table:
+            self._edit(Edit(fix.table, fix.label))
+            return
         self._commit(self.experiment.changed(**fix.changes), fix.label, next(iter(fix.changes)))
         if "predict" in fix.changes:
             self.studio.intents.open_page.emit("predict")
@@ -100,7 +104,8 @@ class Editor(QObject):
     @_telling
     def choose_model(self, model: Model) -> None:
         if model != self.experiment.settings.model:
-            self._commit(for_model(self.experiment, model), "Change model", "model")
+            self._left_behind[self.experiment.settings.model] = self.experiment
+            self._commit(for_model(self.experiment, model, self._left_behind.get(model)), "Change model", "model")
             self.studio.playback.start_over()
         self.studio.redraw_soon()
 
@@ -132,12 +137,14 @@ class Editor(QObject):
 
     @_telling
     def keep_run(self) -> None:
+        self._check_allowed("runs")
         self.studio.commit(compare.keep(self.studio.workspace), "Keep a run")
 
     @_telling
     def race(self, kind: compare.Race) -> None:
+        self._check_allowed("runs")
         run = self.studio.trained.run
-        if run and run.experiment == self.experiment and run.settings.model != "kmeans":
+        if run and run.experiment == self.experiment and kind in compare.races_for(run.settings.model):
             self.studio.commit(compare.race(self.studio.workspace, run, kind), f"Race {kind}")
             self.studio.playback.start_over()
             self.studio.playback.toggle()
@@ -161,6 +168,9 @@ class Editor(QObject):
             self.studio.playback.seek_end()
 
     def _commit(self, experiment: Experiment, title: str, what: str) -> None:
+        self._check_allowed(what)
+        self.studio.commit(replace(self.studio.workspace, experiment=experiment), title)
+
+    def _check_allowed(self, what: str) -> None:
         if what in self.studio.restrictions.locked | self.studio.restrictions.hidden:
             raise InputError("This task has locked that. Close the lesson to change it.")
-        self.studio.commit(replace(self.studio.workspace, experiment=experiment), title)

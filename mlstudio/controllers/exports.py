@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from mlstudio.controllers.documents import Documents
 from mlstudio.files import replacing
+from mlstudio.learn.judge import STEP_LIMIT
 from mlstudio.model.run import Run, train
 from mlstudio.views import dialogs
 from mlstudio.views.plots.plot import Plot
@@ -54,14 +55,9 @@ class Exports(QObject):
     def save_predictions(self) -> None:
         from mlstudio.export.tables import write_predictions
 
-        run, cursor, step = self._studio.trained.run, self._studio.playback.cursor, None
-        if run and 0 < cursor < run.last:
-            final, shown = "The finished model", f"The model at step {cursor:,}"
-            answer = dialogs.ask(self._window, "Which model should predict?", "", final, shown, "Cancel")
-            if answer == "Cancel":
-                return
-            step = cursor if answer == shown else None
-        self._save_run("Save the predictions", "-predictions", ".csv", partial(write_predictions, step=step))
+        if (step := self._documents.ask_which_step("Which model should predict?")) is not None:
+            write = partial(write_predictions, step=None if step == STEP_LIMIT else step)
+            self._save_run("Save the predictions", "-predictions", ".csv", write)
 
     def save_steps(self) -> None:
         from mlstudio.export.tables import write_steps

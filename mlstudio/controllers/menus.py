@@ -51,12 +51,15 @@ class Menus(QObject):
         add("Run", "&Go to step…", self._go_to_step, "Ctrl+G")
         menus["Run"].addSeparator()
         add("Run", "&Keep this run", intents.keep_run.emit, "Ctrl+K")
+        for kind in ("rates", "scalings", "optimisers"):
+            add("Run", f"Race &{kind}", partial(intents.race.emit, kind))
+        add("Run", "Re&move the kept runs", lambda: intents.forget_runs.emit(self._studio.workspace.rivals))
 
         for key, (model, title) in enumerate(MODES.items(), 1):
             add("View", title, partial(intents.choose_model.emit, model), f"Ctrl+{key}")
         menus["View"].addSeparator()
         for key, page in enumerate(PAGES, 1):
-            add("View", page.title, window.drawer.tabs[page.name].click, f"Alt+{key}")
+            add("View", page.title, partial(window.drawer.toggle_by_key, page.name), f"Alt+{key}")
         menus["View"].addSeparator()
         self._residuals = add("View", "&Residual lines", lambda: self._flip("residuals"))
         self._notation = add("View", "Write &w and b for θ", lambda: self._flip("use_w_and_b"))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, QTimer
@@ -48,12 +49,15 @@ class Reports(QObject):
         if studio.restrictions.is_veiled:
             studio.intents.tell.emit("A report gives the result away, so answer this task first.")
             return
+        if (step := self._documents.ask_which_step("Which model should the report show?")) is None:
+            return
+        project = replace(studio.project, cursor=step)
         name = lesson_dialogs.ask_name(self._window, "Your name, for the report (it may be left empty)", self._name)
         if name is None:
             return
         self._name = name = name[:MAX_NAME]
         if path := dialogs.choose_to_save(self._window, "Save a report", self._documents.suggest(".html"), _PAGES):
-            self._make(path, {0: studio.project}, lambda shots: write_report(path, name, shots[0]), studio.extras.swept)
+            self._make(path, {0: project}, lambda shots: write_report(path, name, shots[0]), studio.extras.swept)
 
     def hand_in(self, sitting: Sitting, named: Callable[[str], None]) -> None:
         lesson, left = sitting.lesson, sitting.finished.count(False)

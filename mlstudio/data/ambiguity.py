@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from mlstudio.data.columns import Draft, Way
 from mlstudio.data.dates import DAY, EPOCH, DateOrder, date_readings
 from mlstudio.data.numerals import Mark, format_number, readings
-from mlstudio.data.table import Column
+from mlstudio.data.table import NO_TEXT, Column
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,22 @@ def gather(
     return evidence
 
 
+def answers_to(column: Column) -> dict[str, Column]:
+    """For a column in doubt, each way to read it, by what that way means."""
+    codes, ways = (
+        column.codes,
+        ("Day first", "Month first") if column.kind == "date" else ("Decimal point", "Decimal comma"),
+    )
+    assert codes is not None
+    pairs = [(date_readings if column.kind == "date" else readings)(text) for text in column.texts]
+    answers = {}
+    for way, values in zip(ways, np.array([*pairs, (None, None)], float).T, strict=True):
+        is_read = np.isfinite(values[codes])  # An empty cell's code, −1, picks the last row: no value.
+        numbers, rest = np.where(is_read, values[codes], column.numbers), np.where(is_read, NO_TEXT, codes)
+        answers[way] = replace(column, numbers=numbers, codes=rest.astype(np.int32), doubt="")
+    return answers
+
+
 def _only(ways: set[Way]) -> Way | None:
     return next(iter(ways)) if len(ways) == 1 else None
 
@@ -70,7 +88,7 @@ def _doubted(column: Column, cell: str, first: str, second: str, one: str, other
     option = "--date-order" if column.kind == "date" else "--decimal"
     doubt = (
         f"In column “{column.name}”, “{cell}” is ambiguous: it could be {first} or {second}. "
-        f"Say which in the file’s preview, or with {option} {one} or {option} {other}."
+        f"Say which it is (on the command line, with {option} {one} or {option} {other})."
     )
     return Settled(
         replace(column, doubt=doubt), question=f"In column “{column.name}”, does “{cell}” mean {first} or {second}?"

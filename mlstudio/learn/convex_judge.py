@@ -22,6 +22,8 @@ class ConvexJudge(Judge):
         to_data_units: Array,
         batch_alpha: float | None,
         is_unique: bool,
+        y_spread: float,
+        rows: int,
     ) -> None:
         """`batch_alpha` is None for every optimiser but batch descent: the theory of the limit is only about that."""
         self.objective, self.optimum, self.curvature, self.batch_alpha = objective, optimum, curvature, batch_alpha
@@ -38,18 +40,27 @@ class ConvexJudge(Judge):
         # A parameter whose best value is 0 has no digits to agree with, so it is compared with the others.
         floor = 1e-9 * np.abs(best[:, 1:]).max(initial=0) + 1e-12 * natural + rounding or 1e-12
         self._tolerances = np.maximum(SIX_DIGITS * np.abs(best @ self._readings), floor * np.abs(self._readings).max(0))
+        if objective.loss.is_quadratic:
+            # Where y is far from 0, six digits of θ₀ can be coarser than all that y varies. So predictions count too.
+            predictions = objective.X.T / np.sqrt(rows)
+            allowed = np.maximum(5 * SIX_DIGITS * y_spread, floor * np.abs(predictions).max())
+            self._readings = np.hstack([self._readings, predictions])
+            self._tolerances = np.hstack([self._tolerances, np.full((1, predictions.shape[1]), allowed)])
         self._loosest = float(np.linalg.norm(self._tolerances[:, :terms]))
 
     def arrived(self, steps: Steps) -> Array:
-        arrived = np.zeros(len(steps), bool)
-        if self.optimum is not None:
-            gaps = self._gaps(self.optimum, steps)
-            near = np.flatnonzero(np.abs(gaps).max(axis=1, initial=0) <= self._loosest)
-            arrived[near] = (self._misses(gaps[near]) <= 1).all(axis=(1, 2))
+        if self.optimum is None:  # Once the slope is lost in rounding, further steps would be noise.
+            return np.asarray(np.abs(steps.gradients).max(axis=1) < 1e-11 * self.objective.weight)
+        arrived, gaps = np.zeros(len(steps), bool), self._gaps(self.optimum, steps)
+        near = np.flatnonzero(np.einsum("ij,ij->i", gaps, gaps) <= self._loosest**2)
+        arrived[near] = (self._misses(gaps[near]) <= 1).all(axis=(1, 2))
         return arrived
 
     def arrival(self, last: Steps) -> Ending:
-        return Ending("converged" if self.is_unique else "not_unique")
+        return Ending("no_optimum" if self.optimum is None else "converged" if self.is_unique else "not_unique")
+
+    def failure(self, last: Steps) -> Ending:
+        return Ending("no_optimum" if self.optimum is None else "diverged")
 
     def blown_up(self, steps: Steps) -> Array:
         # A huge α makes log loss leap once and then bounce, so growth is measured from after the leap.

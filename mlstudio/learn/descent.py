@@ -8,6 +8,7 @@ from time import perf_counter
 import numpy as np
 
 from mlstudio.learn import Array
+from mlstudio.learn.coasting import FIRST_STEP, Coasting
 from mlstudio.learn.history import History, Steps
 from mlstudio.learn.judge import STEP_LIMIT, Ending, Judge
 from mlstudio.learn.optimisers.base import Method
@@ -15,7 +16,8 @@ from mlstudio.pace import breathe
 
 FIRST_REVIEW = 1000  # A run that is going nowhere is shown for this long. Later reviews come at each doubling.
 _BURST_SECONDS = 0.001
-_LOOK_AHEAD_WORK = 100_000_000
+LEAST_PATIENCE = 20_000
+_STEP_WORK, _LOOK_AHEAD_WORK, _PATIENT_WORK = 5000, 100_000_000, 5_000_000_000
 
 
 class Descent:
@@ -29,7 +31,9 @@ class Descent:
         self._state = method.begin(start)
         self.history = History(self.size, len(self._state))
         self.ending: Ending | None = None
-        self.patience = STEP_LIMIT  # A run with no set length is cut short here, with a forecast.
+        self.coasting: Coasting | None = None
+        # A run with no set length is cut short here, with a forecast.
+        self.patience = min(max(_PATIENT_WORK // (method.work + _STEP_WORK), LEAST_PATIENCE), STEP_LIMIT)
         self.forecast: Ending | None = None  # From the latest review.
         self._burst = 1
         self._decide: Callable[[], Ending | None] | None = None
@@ -62,6 +66,13 @@ class Descent:
 
     def replay(self, state: Array, first: int, count: int) -> tuple[Steps, Array]:
         """`count` steps from a state, and the state after them."""
+        if self.coasting and first + count > FIRST_STEP:
+            if first < FIRST_STEP:
+                early = self.replay(state, first, FIRST_STEP - first)[0]
+                late, state = self.replay(state, FIRST_STEP, first + count - FIRST_STEP)
+                return Steps(np.vstack([early.rows, late.rows]), self.size), state
+            steps = self.coasting.steps(first, count + 1)
+            return steps[:count], steps.states[-1].copy()
         costs, gradients, states = [], [], []
         step = self.method.step
         with np.errstate(all="ignore"):
@@ -80,7 +91,7 @@ class Descent:
         began = perf_counter()
         steps, state = self.replay(self._state, first, min(self._burst, min(pause, until) - first + 1))
         pace = (perf_counter() - began) / len(steps)
-        self._burst = int(min(max(_BURST_SECONDS / max(pace, 1e-7), 1), 8 * self._burst))
+        self._burst = int(min(max(_BURST_SECONDS / max(pace, 1e-8), 1), 8 * self._burst))
 
         finite = np.isfinite(steps.rows).all(axis=1)
         sound = steps[: len(steps) if finite.all() else int(finite.argmin())]
@@ -130,7 +141,7 @@ class Descent:
         scout = copy(self)
         scout.history, scout.steps, scout.epsilon, scout._decide = self.history.copy(), None, None, None
         scout.patience = STEP_LIMIT
-        scout.advance(until=min(self.history.last + _LOOK_AHEAD_WORK // (self.method.work + 5000), STEP_LIMIT))
+        scout.advance(until=min(self.history.last + _LOOK_AHEAD_WORK // (self.method.work + _STEP_WORK), STEP_LIMIT))
         further = scout.history.last - self.history.last
         if scout.ending and scout.ending.has_arrived:
             return Ending("step_limit", more_steps=further)

@@ -30,7 +30,7 @@ class Design:
     shifts: Array
     spreads: Array
     left_out: Array  # Constant terms: their column is zero, so their θ stays zero.
-    noise: float = 0.0  # The rounding error in the inputs, as a share of how much they vary.
+    noise: Array  # For each term, the rounding error in its inputs as a share of how much they vary.
 
     @property
     def has_intercept(self) -> bool:
@@ -128,8 +128,12 @@ def fit_design(
             left_out[j], shifts[j] = True, high
     # A constant input is its own centre, which makes every term that contains it zero.
     centres = np.where(constant, [high for _, high in ranges], centres)
-    varying = [max(-low, high) / (high - low) for low, high in ranges if not _is_constant(low, high)]
-    return Design(tuple(names), tuple(terms), centres, shifts, spreads, left_out, _ROUNDING * max(varying, default=1))
+    blur = [
+        0.0 if flat or not intercept else _blur(x, *ends)
+        for x, ends, flat in zip(inputs, ranges, constant, strict=True)
+    ]
+    noise = np.array([sum(blur[index] for index in term) for term in terms])
+    return Design(tuple(names), tuple(terms), centres, shifts, spreads, left_out, noise)
 
 
 def checked_range(x: Array, name: str) -> tuple[float, float]:
@@ -146,6 +150,11 @@ def checked_range(x: Array, name: str) -> tuple[float, float]:
 def as_typed(values: Array, number: Callable[[str], Any]) -> Array:
     """Each float as the short decimal that was typed: 0.1 becomes exactly one tenth."""
     return np.array([number(repr(value)) for value in values.tolist()], object)
+
+
+def _blur(x: Array, low: float, high: float) -> float:
+    blur = _ROUNDING * max(-low, high) / (high - low)
+    return 0.0 if blur > 1e-13 and high < 2**53 and (x == x.round()).all() else blur  # Whole numbers are exact.
 
 
 def _is_constant(low: float, high: float) -> bool:

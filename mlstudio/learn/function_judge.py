@@ -3,13 +3,13 @@
 import numpy as np
 
 from mlstudio.learn import Array
-from mlstudio.learn.calculus import TypedFunction
+from mlstudio.learn.calculus import TypedFunction, in_order
 from mlstudio.learn.curvature import curvature_at
 from mlstudio.learn.history import Steps
 from mlstudio.learn.judge import SIX_DIGITS, Ending, Judge, is_bouncing, on_its_way, trend
 
-_FAR = 1e9
-_STRIDES = 2.0 ** (np.arange(-120, 200) / 4)
+_FAR = 1e15
+_STRIDES = 2.0 ** (np.arange(-120, 250) / 4)
 _COMPASS = np.linspace(0, 2 * np.pi, 64, endpoint=False)
 
 
@@ -17,6 +17,9 @@ class FunctionJudge(Judge):
     def __init__(self, function: TypedFunction, start: Array, batch_alpha: float | None) -> None:
         self.function, self.batch_alpha = function, batch_alpha
         self._reach = _FAR * (1 + float(np.abs(start).max()))
+        with np.errstate(all="ignore"):
+            cost, gradient = function.cost_and_gradient(start)
+            self._ceiling = min(cost + 1e7 * (abs(cost) + np.abs(gradient).max() * self._reach / _FAR), 1e250)
 
     def arrived(self, steps: Steps) -> Array:
         """Slope over curvature is the distance to the level point, so that is what must be small."""
@@ -27,24 +30,43 @@ class FunctionJudge(Judge):
         # On a ridge, the least sideways slope is enough to slide off later.
         rounding = 1e-14 * np.einsum("ij,ijk->ik", np.abs(steps.gradients), np.abs(axes))
         slides = (bends < -1e-9 * steepest) & (slopes > rounding)
-        return np.asarray((near & ~(slides & (self.batch_alpha is not None))).all(axis=1))
+        if self.batch_alpha is not None:
+            near &= ~slides & ((self.batch_alpha * bends < 2) | (slopes == 0))
+        return np.asarray(near.all(axis=1))
 
     def arrival(self, last: Steps) -> Ending:
-        theta, cost = last.thetas[0], last.costs[0]
-        ring = np.column_stack([np.cos(_COMPASS), np.sin(_COMPASS)])[:, : len(theta)]
-        around = self.function.costs(theta + ring * 1e4 * _tolerance(theta))
-        bends = np.linalg.eigvalsh(np.nan_to_num(self.function.hessian(theta), posinf=0, neginf=0))
-        lower = around < cost - 1e-14 * abs(cost) - 1e-3 * np.nanmax(np.abs(around - cost), initial=0)
-        return Ending("saddle" if lower.any() or bends[0] < -1e-6 * bends[-1] else "converged")
+        """Look outwards in every direction, until f first changes by more than rounding."""
+        theta, cost, gradient = last.thetas[0], last.costs[0], last.gradients[0]
+        axes = np.linalg.eigh(np.nan_to_num(self.function.hessian(theta), posinf=0, neginf=0)).eigenvectors.T
+        ring = np.vstack(
+            [
+                np.column_stack([np.cos(_COMPASS), np.sin(_COMPASS)])[:: 32 if len(theta) == 1 else 1, : len(theta)],
+                axes,
+                -axes,
+            ]
+        )
+        moves = np.geomspace(30 * _tolerance(theta), 0.3 * max(np.abs(theta).max(), 1), 24)[:, None, None] * ring
+        changes = self.function.costs((theta + moves).reshape(-1, len(theta))).reshape(moves.shape[:2]) - cost
+        is_real = np.abs(changes) > 1e-14 * abs(cost) + np.abs(gradient).max() * np.abs(moves).sum(axis=2)
+        first = np.where(is_real.any(axis=0), changes[is_real.argmax(axis=0), np.arange(len(ring))], 0)
+        if (first < 0).any():
+            return Ending("saddle")
+        # Only a formula with |·| can be truly level beside a slope. In any other, the slope has rounded to 0.
+        has_faded = last.numbers[0] > 0 and not first.all() and not self.function.hessian(theta).any()
+        has_corners = any(node.op == "abs" for node in in_order([self.function.formula]))
+        return Ending("no_optimum" if has_faded and not has_corners else "converged")
 
     def blown_up(self, steps: Steps) -> Array:
-        return np.asarray((np.abs(steps.thetas).max(axis=1) > self._reach) | (np.abs(steps.costs) > 1e250))
+        is_far = np.abs(steps.thetas).max(axis=1) > self._reach
+        return np.asarray(is_far | (steps.costs < -1e250) | ((steps.costs > self._ceiling) & (steps.numbers > 2)))
 
     def failure(self, last: Steps) -> Ending:
         cost, theta = last.costs[0], last.thetas[0]
-        if np.abs(theta).max() <= self._reach and not abs(cost) > 1e250:
+        if cost > self._ceiling:
+            return Ending("diverged")
+        if np.abs(theta).max() <= self._reach and not cost < -1e250:
             return Ending("left_domain")
-        is_falling = cost < 0 and not np.isnan(theta).any() and (np.isinf(cost) or self._follow(theta) is None)
+        is_falling = not np.isnan(theta).any() and (cost < -1e250 or self._follow(theta) is None)
         return Ending("no_optimum" if is_falling else "diverged")
 
     def outlook(self, kept: Steps) -> Ending:
@@ -83,4 +105,5 @@ class FunctionJudge(Judge):
 
 
 def _tolerance(theta: Array) -> Array:
-    return np.asarray(SIX_DIGITS * np.maximum(np.abs(theta).max(axis=-1), 0.01))
+    size = np.abs(theta).max(axis=-1)
+    return np.asarray(np.maximum(SIX_DIGITS * np.clip(size, 0.01, 10), 1e-12 * size))

@@ -88,11 +88,15 @@ def trend(kept: Steps, distances: Array, tolerance: float) -> Ending:
         return Ending("step_limit", is_certain=False)
     quarter, half = kept.place(last // 4), kept.place(last // 2)
     earlier, later = (max(float(part.mean()), 1e-300) for part in (distances[quarter:half], distances[half:]))
-    rate = np.log(earlier / later) / (last * 3 / 8)
-    needed = float(np.log(max(later / tolerance, 2)) / rate) if rate > 0 else None
-    bouncing = is_bouncing(kept)
+    speed = (earlier - later) / (last * 3 / 8)
+    # At best it keeps its speed, as Adam does. More often it slows as it nears, and each digit takes as long again.
+    soonest = later / speed if speed > 0 else np.inf
+    likely = soonest * float(np.log(max(later / tolerance, 3))) if speed > 0 else None
+    # Jitter far from the goal is not what keeps the run from arriving.
+    jitter = float(np.linalg.norm(np.diff(kept.thetas[-1000:], axis=0), axis=1).mean())
+    bouncing = is_bouncing(kept) and jitter > 1e-4 * later
     # A young run that is not bouncing may yet speed up, so it gets the benefit of the doubt.
     patience = STEP_LIMIT * (1 if bouncing or last > 30_000 else 30)
-    if later > 1.5 * earlier or (needed is not None and last + needed <= patience):
-        return Ending("step_limit", needed, is_certain=False)
-    return Ending("oscillating", None, False) if bouncing else Ending("stalled", needed, False)
+    if later > 1.5 * earlier or last + soonest <= patience:
+        return Ending("step_limit", likely if likely and last + likely <= STEP_LIMIT else None, is_certain=False)
+    return Ending("oscillating", None, False) if bouncing else Ending("stalled", likely, False)

@@ -12,6 +12,8 @@ from mlstudio.learn.optimisers.base import Method, Step
 from mlstudio.learn.shuffle import uniform
 from mlstudio.pace import blocks, breathe
 
+_SURELY_LESS = 1 - 1e-12  # Scaling rounds, and must not break a tie.
+
 
 def squared_distances(points: Array, centre: Array) -> Array:
     """Points have one row for each feature, which lets numpy run along whole rows."""
@@ -26,7 +28,7 @@ def nearest(points: Array, centres: Array) -> tuple[Array, Array]:
     labels, best = np.zeros(points.shape[1], np.uint8), squared_distances(points, centres[0])
     for label in range(1, len(centres)):
         distances = squared_distances(points, centres[label])
-        np.maximum(labels, (distances < best).view(np.uint8) * np.uint8(label), out=labels)
+        np.maximum(labels, (distances < best * _SURELY_LESS).view(np.uint8) * np.uint8(label), out=labels)
         np.minimum(best, distances, out=best)
     return labels, best
 

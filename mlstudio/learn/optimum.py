@@ -10,10 +10,11 @@ import numpy as np
 
 from mlstudio.learn import Array
 from mlstudio.learn.objective import DataCost, triangle
-from mlstudio.learn.separation import separates
+from mlstudio.learn.separation import Separation, find_separation
 
 _NEWTON_STEPS = 100
 _SAMPLE = 20_000
+_TOLERANCE = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,24 +26,24 @@ class Optimum:
     dependent: tuple[int, ...]  # The terms that take part in those directions.
 
 
-def find_optimum(steady: DataCost, to_scaled: Array, noise: float) -> Optimum | None:
+def find_optimum(steady: DataCost, to_scaled: Array, noise: Array) -> Optimum | Separation:
     """`steady` is the cost in a centred, standardised design, and `to_scaled` converts its θ to descent's units.
 
-    The penalty is on descent's θ. None means that the classes are separable.
+    The penalty is on descent's θ.
     """
     loss, penalty_rows = steady.loss, np.sqrt(steady.penalty)[:, None] * to_scaled
-    tolerance = max(1e-12, 4 * noise)
+    noise = 0 * noise if penalty_rows.any() else noise
     R = triangle(steady.X)
-    basis, null, condition = _basis(triangle(np.vstack([R, penalty_rows])) if penalty_rows.any() else R, tolerance)
+    basis, null, condition = _basis(triangle(np.vstack([R, penalty_rows])) if penalty_rows.any() else R, noise)
     lambdas = np.zeros(basis.shape[1])
     if steady.penalty.any():
         penalised = penalty_rows @ basis
         axes = np.linalg.eigh(penalised.T @ penalised).eigenvectors
         basis, lambdas = basis @ axes, ((penalised @ axes) ** 2).sum(axis=0)
     tidy = DataCost(loss, (basis.T @ steady.X.T).T, steady.y, 1.0, lambdas)
-    found = _newton(tidy, max(tolerance, 1e-15 * condition))
-    if found is None:
-        return None
+    found = _newton(tidy, max(_TOLERANCE, 1e-15 * condition, min(4 * noise.max(), 1e-7)))
+    if isinstance(found, Separation):
+        return found
     position, cost = found
     if loss.is_quadratic and cost < 1e-30 * float(steady.y @ steady.y):
         cost = 0.0  # A perfect fit: what is left is rounding.
@@ -57,28 +58,30 @@ def find_optimum(steady: DataCost, to_scaled: Array, noise: float) -> Optimum | 
     return Optimum((to_scaled @ theta).T.ravel(), theta.T.ravel(), cost * steady.weight, flat, dependent)
 
 
-def _basis(R: Array, tolerance: float) -> tuple[Array, Array, float]:
+def _basis(R: Array, noise: Array) -> tuple[Array, Array, float]:
     """Directions of θ that make the columns orthonormal, those that do nothing, and the condition number."""
     lengths = np.linalg.norm(R, axis=0)
     lengths[lengths == 0] = 1
     if len(R) == len(lengths) and np.abs(R.diagonal() / lengths).min() > 1e-4:
         inverse = np.linalg.inv(R / lengths)  # Far quicker than the SVD, and enough for clearly independent columns.
-        if (condition := float(np.linalg.norm(inverse))) * tolerance < 1e-4:
+        if (condition := float(np.linalg.norm(inverse))) * max(_TOLERANCE, noise.max()) < 1e-4:
             return inverse / lengths[:, None], np.empty((len(R), 0)), condition
     _, strengths, axes = np.linalg.svd(R / lengths)
     strengths = np.pad(strengths, (0, len(axes) - len(strengths)))
-    real = strengths > tolerance * strengths[0]
+    # A direction is real if it does more than the rounding in its own columns could.
+    real = strengths > np.clip(4 * np.abs(axes) @ noise, _TOLERANCE, 1e-4) * strengths[0]
     directions = axes.T / lengths[:, None]
     return directions[:, real] / strengths[real], directions[:, ~real], strengths[0] / strengths[real][-1]
 
 
-def _newton(objective: DataCost, tolerance: float) -> tuple[Array, float] | None:
+def _newton(objective: DataCost, tolerance: float) -> tuple[Array, float] | Separation:
     loss, terms = objective.loss, objective.X.shape[1]
     theta = np.zeros(terms * loss.scores)
     cost, gradient = objective.cost_and_gradient(theta)
     if len(objective.y) > 4 * _SAMPLE:
         sample = objective.of_rows(slice(None, None, len(objective.y) // _SAMPLE))
-        if (rough := _newton(sample, tolerance)) and (there := objective.cost_and_gradient(rough[0]))[0] < cost:
+        rough = _newton(sample, tolerance)
+        if isinstance(rough, tuple) and (there := objective.cost_and_gradient(rough[0]))[0] < cost:
             theta, (cost, gradient) = rough[0], there
     # Adding the same θ to every class changes nothing, so that direction needs a curvature of its own.
     anchor = np.kron(np.ones((loss.scores, loss.scores)), np.eye(terms)) if loss.scores > 1 else 0.0
@@ -86,8 +89,8 @@ def _newton(objective: DataCost, tolerance: float) -> tuple[Array, float] | None
     for _ in range(_NEWTON_STEPS):
         hessian = objective.hessian(theta)
         step = -np.linalg.solve(hessian + anchor * max(hessian.max(), 1e-280), gradient)
-        if not objective.penalty.any() and separates(objective, theta, step, tolerance):
-            return None
+        if not objective.penalty.any() and (proof := find_separation(objective, theta, step, tolerance)):
+            return proof
         settled = np.abs(step).max() <= 1e-8 * np.abs(theta).max() or -gradient @ step <= 1e-24 * cost
         while (trial := objective.cost_and_gradient(theta + step))[0] > cost * (1 + 1e-12) and not settled:
             step /= 2

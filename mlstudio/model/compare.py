@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from mlstudio.errors import InputError
 from mlstudio.learn.optimisers import OPTIMISERS
@@ -15,8 +15,11 @@ from mlstudio.model.workspace import MAX_KEPT, Kept, Workspace
 
 Race = Literal["rates", "scalings", "optimisers"]
 RATES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1.0)
-RACE_STEPS = 20_000  # A race does not wait for a runner that needs millions.
 _SYMBOLS = {"l2": "λ =", "beta": "β =", "epsilon": "ε =", "k": "k =", "terms_off": "without", "derived": "with"}
+
+
+def races_for(model: str) -> tuple[Race, ...]:
+    return () if model == "kmeans" else ("rates", "optimisers") if model == "function" else get_args(Race)
 
 
 def keep(workspace: Workspace) -> Workspace:
@@ -58,18 +61,16 @@ def _with(workspace: Workspace, staying: Sequence[Kept], new: Sequence[Experimen
 def labels(experiments: Sequence[Experiment], alphas: Sequence[float | None]) -> list[str]:
     """Each is named by the settings in which they are not all alike. The first is the current one."""
     first = experiments[0]
-    alike = [experiment.settings for experiment in experiments if experiment.settings.model == first.settings.model]
-    varied = [name for name in DESCENT_FIELDS if len({getattr(settings, name) for settings in alike}) > 1]
+    varied = [name for name in DESCENT_FIELDS if len({getattr(each.settings, name) for each in experiments}) > 1]
     if "scaling" in varied:
         varied = [name for name in varied if name != "start"]  # The same start, in other units.
-    names = []
+    names: list[str] = []
     for experiment, alpha in zip(experiments, alphas, strict=True):
         settings = experiment.settings
-        fields = varied if settings.model == first.settings.model else ["model"]
-        parts = [_phrase(name, alpha if name == "alpha" else getattr(settings, name)) for name in fields]
+        parts = [_phrase(name, alpha if name == "alpha" else getattr(settings, name)) for name in varied]
         if experiment.table is not first.table and settings.model != "function":
             parts.append("earlier data" if experiment.table.name == first.table.name else experiment.table.name)
-        names.append(", ".join(filter(None, parts)) or "these settings")
+        names.append(", ".join(filter(None, parts)) or ("kept" if names else "unchanged"))
     return names
 
 
@@ -77,7 +78,7 @@ def _phrase(name: str, value: Any) -> str:
     word = _SYMBOLS.get(name, name.replace("_", " "))
     match name, value:
         case "alpha", _:
-            return f"α = {number(value, 3)}" if value else ""
+            return f"α = {number(value)}" if value else ""
         case "optimiser", _:
             return OPTIMISERS[value].title
         case "scaling", _:

@@ -1,11 +1,13 @@
 """The chosen columns as numbers: which rows can be used, which are held out, and what the classes are."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from mlstudio.data.ambiguity import answers_to
 from mlstudio.data.cells import format_cell, parse_cell
 from mlstudio.data.table import Column, Kind, Table
 from mlstudio.errors import InputError
@@ -15,7 +17,7 @@ from mlstudio.learn.formula import parse
 from mlstudio.learn.shuffle import uniform
 from mlstudio.learn.terms import check_size
 from mlstudio.model.notation import count, listing, quoted
-from mlstudio.model.settings import Fixable, Settings
+from mlstudio.model.settings import Fix, Fixable, Settings
 from mlstudio.pace import breathe
 
 MAX_CLASSES = 20
@@ -142,7 +144,8 @@ class Dataset:
             return ""
         some = [f"{row + 1:,}" for row in self.skipped[:5]]
         which = listing(some + [f"{len(self.skipped) - 5:,} more"] * (len(self.skipped) > 5))
-        return f"Skipped {count(len(self.skipped), 'row')} with a missing or unusable value: {which}."
+        rows = f"row {which}" if len(some) == 1 else f"{len(self.skipped):,} rows ({which})"
+        return f"Skipped {rows}, for a missing or unusable value."
 
 
 def select(table: Table, settings: Settings) -> Dataset:
@@ -160,7 +163,7 @@ def select(table: Table, settings: Settings) -> Dataset:
     for column in [*columns, *([] if target is None else [target])]:
         breathe()
         if column.doubt:
-            raise InputError(column.doubt)
+            raise _question_about(column, table)
         usable &= column.usable
     rows, notes = np.flatnonzero(usable), list[str]()
     some = slice(None) if len(rows) == table.rows else rows
@@ -170,6 +173,15 @@ def select(table: Table, settings: Settings) -> Dataset:
         outcome = _classes(outcome, settings.positive)
     is_test = _test_rows(settings, rows, table.rows) if outcome else None
     return Dataset(table, settings, features, outcome, rows, np.flatnonzero(~usable), is_test, tuple(notes))
+
+
+def _question_about(column: Column, table: Table) -> Fixable:
+    error = Fixable(column.doubt, "")
+    error.fixes = [
+        Fix(way, {}, replace(table, columns=tuple(read if each is column else each for each in table.columns)))
+        for way, read in answers_to(column).items()
+    ]
+    return error
 
 
 def _variable(column: Column, rows: Array | slice, as_labels: bool, notes: list[str]) -> Variable:
@@ -191,7 +203,7 @@ def _variable(column: Column, rows: Array | slice, as_labels: bool, notes: list[
         raise InputError(f"“{column.name}” has {len(present):,} different labels, too many to learn from.")
     spellings: dict[str, list[int]] = {}
     for code in sorted(present.tolist(), key=lambda code: -counts[code]):
-        spellings.setdefault(column.texts[code].casefold(), []).append(code)
+        spellings.setdefault(_plain(column.texts[code]), []).append(code)
     position = np.zeros(len(column.texts))
     for level, key in enumerate(sorted(spellings)):
         position[spellings[key]] = level
@@ -213,11 +225,15 @@ def _classes(target: Variable, positive: str) -> Variable:
     return replace(target, values=1 - target.values, levels=target.levels[::-1]) if is_swapped else target
 
 
+def _plain(label: str) -> str:
+    return unicodedata.normalize("NFKC", label.strip()).casefold()
+
+
 def _level(text: str, variable: Variable) -> int:
-    labels = [level.casefold() for level in variable.levels]
-    if text.strip().casefold() not in labels:
+    labels = [_plain(level) for level in variable.levels]
+    if _plain(text) not in labels:
         raise InputError(f"“{text}” is not a label of “{variable.name}”, which has {quoted(variable.levels)}.")
-    return labels.index(text.strip().casefold())
+    return labels.index(_plain(text))
 
 
 def _test_rows(settings: Settings, rows: Array, table_rows: int) -> Array | None:

@@ -11,25 +11,32 @@ from mlstudio.learn.design import Design
 from mlstudio.learn.terms import can_be_centred, term_name
 from mlstudio.model.notation import number
 from mlstudio.model.predictions import DIGITS, Prediction
-from mlstudio.model.problems.supervised import Fit
+from mlstudio.model.problems.supervised import Fit, Supervised
 
 _MOST_DIGITS = 15
 
 
 class EquationWriter:
-    """Made once for a design, then cheap to ask at every step."""
+    """Made once for a problem, then cheap to ask at every step."""
 
-    def __init__(self, fit: Fit) -> None:
-        dataset = fit.dataset
+    def __init__(self, problem: Supervised) -> None:
+        dataset, fit = problem.dataset, problem.fit(problem.default_start)
+        self._rounding = 1e-13 * np.abs(problem.optimum.theta) if problem.optimum else 0.0
         some = slice(None, None, max(len(dataset.rows) // 12, 1))
         self._probes = dataset.values_of(some)
-        self._X = fit.matrix(self._probes)
+        self._X = {
+            design: replace(fit, design=design).matrix(self._probes) for design in {problem.design, problem.steady}
+        }
         self._plain = fit.design.unscaled()
         self._plain_X = replace(fit, design=self._plain).matrix(self._probes)
 
     def lines(self, fit: Fit, predictions: Sequence[Prediction] = ()) -> list[str]:
         dataset = fit.dataset
         assert dataset.target
+        if (
+            not predictions and fit.known_in_data_units is None and (np.abs(fit.theta) < self._rounding).all()
+        ):  # A bounce that has come back to 0.
+            fit = replace(fit, theta=0 * fit.theta)
         form, X = replace(fit, design=self._plain, theta=fit.in_data_units.ravel()), self._plain_X
         digits = self._digits(fit, form, X)
         if digits > _MOST_DIGITS and can_be_centred(fit.design.terms):
@@ -51,7 +58,7 @@ class EquationWriter:
     def _digits(self, fit: Fit, form: Fit, X: Array) -> int:
         """The digits wanted in a prediction, plus those that cancel."""
         with np.errstate(all="ignore"):
-            parts, whole = (np.abs(form.weights) @ np.abs(X).T).max(), np.abs(fit.scores(self._X)).max()
+            parts, whole = (np.abs(form.weights) @ np.abs(X).T).max(), np.abs(fit.scores(self._X[fit.design])).max()
             return DIGITS + (max(ceil(log10(parts / whole) - 0.3), 0) if whole > 0 and 0 < parts < np.inf else 0)
 
 

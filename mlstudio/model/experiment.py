@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from mlstudio.data.edit import Edit
+from mlstudio.data.edit import Edit, is_blank
 from mlstudio.data.examples import EXAMPLES
 from mlstudio.data.table import Column, Table
 from mlstudio.learn.formula import FUNCTIONS
@@ -46,6 +46,13 @@ class Experiment:
                 stale |= {"predict": (), "terms_off": (), "derived": ()}
         return Experiment(self.table, old.but(**stale | changes))
 
+    def on_table(self, table: Table) -> "Experiment | None":
+        """The same settings, if another table has the columns that they name."""
+        settings = self.settings
+        if not {*settings.features, settings.target} <= {*table.names, ""}:
+            return None
+        return Experiment(table, settings if table.rows == self.table.rows else settings.but(picked=()))
+
     def edited(self, edit: Edit) -> "Experiment":
         """Follow an edit of the table: renamed and deleted columns, and picked rows that have moved."""
         if edit.is_new:
@@ -71,16 +78,19 @@ class Experiment:
         return Experiment(table, settings).changed(target=target, features=remaining or default_features(table, target))
 
 
-def for_model(experiment: Experiment, model: Model) -> Experiment:
-    """Set up afresh for another kind of model. The user's own table stays; an example gives way to one that suits."""
-    table, old = experiment.table, experiment.settings
+def for_model(experiment: Experiment, model: Model, earlier: Experiment | None = None) -> Experiment:
+    """Turn to another kind of model, as it was `earlier` if that still fits.
+
+    The user's own table stays; an example gives way to one that suits.
+    """
+    table = experiment.table
     if model == "function":
-        return Experiment(table, Settings(model=model, formula=old.formula))
+        return Experiment(table, earlier.settings if earlier else Settings(model=model))
     if is_example(table) or not table.columns:
-        fresh = example(_FIRST_EXAMPLES[model])
-    else:
-        fresh = for_table(table, model) if table.rows else blank(model)
-    return Experiment(fresh.table, fresh.settings.but(formula=old.formula))
+        return earlier if earlier and is_example(earlier.table) else example(_FIRST_EXAMPLES[model])
+    if earlier and earlier.table.name == table.name and (carried := earlier.on_table(table)):
+        return carried
+    return blank(model) if is_blank(table) else for_table(table, model)
 
 
 def renamed_in(text: str, old: str, new: str, names: tuple[str, ...]) -> str:

@@ -57,19 +57,23 @@ def parameters(scene: Scene) -> Listing:
         return Listing.of_columns([("", symbols), ("value", frame.theta), ("slope of f", frame.gradient)])
 
     design, scores, own = problem.design, problem.loss.scores, problem.fit(frame.theta).in_data_units.ravel()
-    columns: list[tuple[str, Sequence[object] | np.ndarray]] = [("", symbols), ("term", design.term_names * scores)]
-    columns.append(("in the data's units", own))
+    columns: list[tuple[str, Sequence[object] | np.ndarray]] = [("term", design.term_names)]
+    if scores > 1:
+        columns += zip((f"θ of {label}" for label in problem.dataset.classes), own.reshape(scores, -1), strict=True)
+    else:
+        columns = [("", symbols), *columns, ("in the data's units", own)]
     if solution := scene.trained.solution:
         exact = solution.fit.in_data_units
         columns += [("normal equation", [number(v, 13) for v in exact]), ("gap", [number(v, 2) for v in own - exact])]
     if problem.settings.scaling != "none":
-        columns.append(("scaled", frame.theta))
+        titles = [f"scaled, {label}" for label in problem.dataset.classes] if scores > 1 else ["scaled"]
+        columns += zip(titles, frame.theta.reshape(scores, -1), strict=True)
         for title, values in zip(
             SCALING_SYMBOLS[problem.settings.scaling], (design.subtracted, design.spreads), strict=True
         ):
             if title:
                 columns.append(
-                    (title, [value if term else "" for value, term in zip(values, design.terms, strict=True)] * scores)
+                    (title, [value if term else "" for value, term in zip(values, design.terms, strict=True)])
                 )
     return Listing.of_columns(columns)
 
@@ -109,9 +113,9 @@ def runs(scene: Scene) -> Listing:
     """The current run, then the kept ones."""
     current, by_kept = scene.trained.track, {track.kept: track for track in scene.trained.rivals}
     rows = []
-    for track in [current, *(by_kept.get(kept) for kept in scene.trained.workspace.kept)]:
+    for track in [current, *(by_kept.get(kept) for kept in scene.trained.workspace.rivals)]:
         if track is None:
-            rows.append(["", "Cannot run" if scene.trained.is_finished else "Waiting…", "", ""])
+            rows.append(["", "Cannot run" if scene.trained.is_finished else "Waiting…", "", "", ""])
             continue
         name = track.label if track is not current else f"Now: {track.label}" if by_kept else "Now"
         outcome = [
@@ -119,8 +123,9 @@ def runs(scene: Scene) -> Listing:
             f"{track.last:,}",
             number(track.steps.costs[-1]),
         ]
-        rows.append([name, *(["", "", ""] if scene.restrictions.is_veiled else outcome)])
-    return Listing.of_rows(["run", "verdict", "steps", "last cost"], rows)
+        outcome.append("" if track.test_cost is None else number(track.test_cost))
+        rows.append([name, *([""] * 4 if scene.restrictions.is_veiled else outcome)])
+    return Listing.of_rows(["run", "verdict", "steps", "last cost", *["test cost"] * any(row[4] for row in rows)], rows)
 
 
 def _figure(value: float | None) -> str:

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 from mlstudio.learn import Array
-from mlstudio.learn.descent import Descent
+from mlstudio.learn.descent import LEAST_PATIENCE, Descent
 from mlstudio.learn.history import Steps
-from mlstudio.learn.judge import STEP_LIMIT
 from mlstudio.learn.kmeans import KMeans
 from mlstudio.learn.optimisers import Optimiser
 from mlstudio.model.dataset import Dataset
@@ -69,16 +68,17 @@ class Run:
 
 
 def begin(
-    experiment: Experiment, earlier: Run | None = None, dataset: Dataset | None = None, patience: int = STEP_LIMIT
+    experiment: Experiment, earlier: Run | None = None, dataset: Dataset | None = None, is_raced: bool = False
 ) -> Run:
     """A run with its step 0 taken. Whatever the earlier run has worked out, and still holds, is reused."""
     dataset = dataset_for(experiment, dataset or (earlier.problem.dataset if earlier else None))
     problem = problem_for(dataset, experiment.settings, earlier.problem if earlier else None)
     is_same = earlier and earlier.problem is problem and earlier.settings.agrees(experiment.settings, DESCENT_FIELDS)
-    if earlier and is_same and earlier.descent.patience == patience:
+    if earlier and is_same and not is_raced:
         return Run(experiment, problem, earlier.descent)
     run = Run(experiment, problem, problem.descent(experiment.settings))
-    run.descent.patience = patience
+    if is_raced:  # A race does not wait for a runner that needs millions of steps.
+        run.descent.patience = LEAST_PATIENCE
     run.descent.take_first_step()
     return run
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 import msgspec
 
+from mlstudio.data.table import Table
 from mlstudio.errors import InputError
 from mlstudio.learn.judge import STEP_LIMIT
 from mlstudio.learn.optimisers import OPTIMISERS
@@ -113,12 +114,13 @@ class Fix:
 
     label: str
     changes: Mapping[str, Any]
+    table: Table | None = None  # For the rare fix that changes the data.
 
 
 class Fixable(InputError):
     def __init__(self, message: str, label: str, **changes: Any) -> None:
         super().__init__(message)
-        self.fix = Fix(label, changes)
+        self.fixes = [Fix(label, changes)]
 
 
 def notched(rate: float, notches: int) -> float:

@@ -71,7 +71,7 @@ def _model(problem: Supervised, fit: Fit, theta: Any, gradient: Any, settings: S
         "theta": fit.in_data_units.tolist(),
         "theta_scaled": theta.reshape(shape).tolist(),
         "gradient": gradient.reshape(shape).tolist(),
-        "equation": EquationWriter(fit).lines(fit, predictions),
+        "equation": EquationWriter(problem).lines(fit, predictions),
         "best_cost": problem.best_cost,
         "alpha_limit": problem.curvature.alpha_limit if settings.optimiser == "batch" else None,
         "predictions": [prediction.output.tolist() for prediction in predictions],

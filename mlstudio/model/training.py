@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from mlstudio.errors import InputError
 from mlstudio.learn import Array
 from mlstudio.learn.history import Steps
-from mlstudio.learn.judge import STEP_LIMIT
-from mlstudio.model.compare import RACE_STEPS, labels
+from mlstudio.model.compare import labels
 from mlstudio.model.dataset import Dataset
 from mlstudio.model.equation import EquationWriter
 from mlstudio.model.pictures import thinned
@@ -33,6 +34,7 @@ class Track:
     path: Array | None  # The θ of those steps in the current run's units, where the two can share a plot.
     kept: Kept | None = None
     label: str = ""
+    test_cost: float | None = None  # At the end of the run.
 
     @property
     def last(self) -> int:
@@ -72,7 +74,7 @@ def bring_up_to_date(workspace: Workspace, display: Display, earlier: Trained | 
         return
     current, rivals = now.track.run, list[Track]()
     known = {track.kept: track for track in earlier.rivals}
-    waiting = list(workspace.kept)
+    waiting = list(workspace.rivals)
 
     def admit(kept: Kept) -> None:
         if kept in known:
@@ -80,7 +82,7 @@ def bring_up_to_date(workspace: Workspace, display: Display, earlier: Trained | 
             rivals.append(known[kept] if is_same else _track(known[kept].run, current, kept))
         else:
             with suppress(InputError):  # A kept run that cannot start is listed as such.
-                rival = begin(kept.experiment, current, patience=RACE_STEPS if kept.is_raced else STEP_LIMIT)
+                rival = begin(kept.experiment, current, is_raced=kept.is_raced)
                 rivals.append(_track(rival, current, kept))
 
     while waiting and waiting[0] in known:
@@ -121,14 +123,17 @@ def _prepared(workspace: Workspace, display: Display, earlier: Trained) -> Train
         now = replace(now, landscape=earlier.landscape if is_same_slice else Landscape(problem, display.pair))
     if isinstance(problem, Supervised):
         wants_solution = experiment.settings.solver == "exact" and problem.loss.is_quadratic
-        writer = earlier.writer if is_same else EquationWriter(problem.fit(problem.default_start))
+        writer = earlier.writer if is_same else EquationWriter(problem)
         now = replace(now, writer=writer, solution=problem.solution if wants_solution else None)
     return replace(now, track=_track(run, run))
 
 
 def _track(run: Run, current: Run, kept: Kept | None = None) -> Track:
     verdict, steps = verdict_of(run), thinned(run.descent.history.kept)
-    return Track(run, steps, verdict, in_units_of(current, run, steps.thetas), kept)
+    test = run.problem.test if verdict and isinstance(run.problem, Supervised) else None
+    with np.errstate(all="ignore"):
+        test_cost = float(test.costs(steps.thetas[-1:])[0]) if test else None
+        return Track(run, steps, verdict, in_units_of(current, run, steps.thetas), kept, test_cost=test_cost)
 
 
 def in_units_of(current: Run, other: Run, thetas: Array) -> Array | None:

@@ -12,7 +12,7 @@ from mlstudio.model.notation import about, count, listing, number, quoted
 from mlstudio.model.predictions import next_row
 from mlstudio.model.problems import AnyFunction, Clustering, Problem, Supervised
 from mlstudio.model.run import Frame, Run
-from mlstudio.model.settings import MAX_SEED, Fix
+from mlstudio.model.settings import MAX_SEED, Fix, Settings
 
 HEADLINES: dict[Status, str] = {
     "converged": "Converged",
@@ -26,7 +26,7 @@ HEADLINES: dict[Status, str] = {
     "saddle": "Not a minimum",
     "left_domain": "Left the domain",
 }
-_CARRY_ON = Fix("Run to the end", {"steps": None, "epsilon": None})
+_NEWTON = Fix("Use Newton's method", {"optimiser": "newton", "steps": None})
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def forecast_of(run: Run) -> Verdict:
     if forecast is None or not forecast.more_steps or not isinstance(problem, Supervised):
         return Verdict("step_limit", "The verdict comes when the run ends.")
     text = f"It is on its way, but slowly: it needs {_more_steps(forecast)}."
-    return Verdict("step_limit", text, tuple(_Fitting(run, problem, forecast, run.kept_frame(0)).scale()))
+    return Verdict("step_limit", text, tuple(_Fitting(run, problem, forecast, run.kept_frame(0)).shortcut()))
 
 
 def exact_verdict(problem: Supervised) -> Verdict:
@@ -102,9 +102,17 @@ def _set_alpha(verb: str, alpha: float) -> Fix:
     return Fix(f"{verb} α to {number(alpha)}", {"alpha": alpha})
 
 
+def _carry_on(settings: Settings, ending: Ending, last: Frame) -> Fix:
+    if settings.steps is not None or settings.epsilon is not None:
+        return Fix("Run to the end", {"steps": None, "epsilon": None})
+    return Fix(
+        "Run for longer", {"steps": min(round(last.step + 1.2 * (ending.more_steps or 3 * last.step)), STEP_LIMIT)}
+    )
+
+
 def _more_steps(ending: Ending) -> str:
     steps = ending.more_steps
-    if steps is None or not np.isfinite(steps):
+    if steps is None or steps > 1e15:
         return f"more than {about(STEP_LIMIT)} steps" if ending.status == "stalled" else "more steps"
     return "1 more step" if round(steps) <= 1 else f"about {about(steps)} more steps"
 
@@ -133,15 +141,16 @@ class _Fitting:
                 return _dependence(self.problem)
             case "step_limit":
                 return f"{self._cost_so_far()}. Six correct digits need {_more_steps(self.ending)}.", [
-                    _CARRY_ON,
-                    *self.scale(),
+                    _carry_on(self.settings, self.ending, self.last),
+                    *self.shortcut(),
                 ]
             case "stalled":
                 return self._stalled()
             case "no_optimum":
+                first, second = self.problem.separable
                 text = (
-                    "The classes are separable: a boundary exists with no point on its wrong side. A larger θ then "
-                    "always costs less, so θ grows for ever and there is no best one."
+                    f"“{first}” and “{second}” are separable: a boundary runs between them with no point on its wrong "
+                    "side. A larger θ then always costs less, so θ grows for ever and there is no best one."
                 )
                 return text, [Fix("Add a penalty, λ = 1", {"l2": 1.0})]
             case _:
@@ -152,6 +161,8 @@ class _Fitting:
         text = f"After {count(self.last.step, 'step')}, θ matches {goal} to six digits."
         if self.is_batch and self.alpha > self.curvature.alpha_limit and not self.problem.loss.is_quadratic:
             text += f" α is above the guaranteed limit of {number(self.curvature.alpha_limit, 3)}, and still worked."
+        if self.settings.optimiser == "adam":
+            text += " If it ran on at this α, Adam could shake itself loose again."
         row = next_row(self.problem.dataset)
         label = f"Predict {row[0]}" if len(row) == 1 else "Predict a new row"
         return text, [] if self.settings.predict else [Fix(label, {"predict": (row,)})]
@@ -166,19 +177,18 @@ class _Fitting:
         size = f"over {about(1 / RESOLUTION)}" if condition > 0.5 / RESOLUTION else about(condition)
         wait = f"it would take {_more_steps(self.ending)}"
         if not self.is_batch:
-            text = f"With a condition number of {size} and α = {number(self.alpha, 3)}, {wait}."
+            text = f"With a condition number of {size} and α = {number(self.alpha)}, {wait}."
             return f"{self._cost_so_far()}. {text}", [*self.scale(), _set_alpha("Raise", 10 * self.alpha)]
-        if condition < 1e5 and self.alpha < fastest / 3:
-            text = f"α = {number(self.alpha, 3)} is far too small (the condition number is only {size}): {wait}."
+        if condition < 1e5 and self.alpha < min(fastest, self.curvature.alpha_limit) / 3:
+            text = f"α = {number(self.alpha)} is far too small (the condition number is only {size}): {wait}."
             return f"{self._cost_so_far()}. {text}", [self._suggested("Raise")]
         text = f"The cost is a long, thin valley (condition number {size}), and {wait}"
         if scale := self.scale():
             return f"{self._cost_so_far()}. {text}; scaling makes the valley rounder.", scale
-        newton = Fix("Use Newton's method", {"optimiser": "newton", "steps": None})
-        return f"{self._cost_so_far()}. {text}, even with scaled features.", [newton]
+        return f"{self._cost_so_far()}. {text}, even with scaled features.", [_NEWTON]
 
     def _too_fast(self) -> tuple[str, list[Fix]]:
-        alpha, diverged = number(self.alpha, 3), self.ending.status == "diverged"
+        alpha, diverged = number(self.alpha), self.ending.status == "diverged"
         if self.optimiser.samples_rows and not diverged:
             text = (
                 f"{self._cost_so_far()}. Each step sees other rows, so a fixed α jitters around the optimum for ever."
@@ -208,6 +218,10 @@ class _Fitting:
         features = self.problem.dataset.features
         return f"“{features[0].name}”" if len(features) == 1 else "the features"
 
+    def shortcut(self) -> list[Fix]:
+        is_slow = (self.ending.more_steps or STEP_LIMIT) > 100_000 and self.settings.optimiser != "newton"
+        return self.scale() or [_NEWTON] * is_slow
+
     def scale(self) -> list[Fix]:
         """Offered only where it would help."""
         if self.problem.steady is self.problem.design or self.curvature.condition < 30:
@@ -233,29 +247,36 @@ def _function(run: Run, problem: AnyFunction, ending: Ending, last: Frame) -> tu
             text = f"The slope vanishes at {place}, but f is lower close by: this is a saddle or a hilltop."
             return text, [Fix("Nudge the start", {"start": nudged})]
         case "no_optimum":
-            text = f"Along this path f has no floor to land on. It is {number(last.cost)} after {steps}, and falls on."
+            text = (
+                f"Along this path f has no lowest point. It is {number(last.cost)} after {steps}, and never turns up."
+            )
             return text, [bowl]
         case "left_domain":
             return f"From {place}, the next step lands where f or its slope has no value.", [lower]
         case "diverged":
-            return f"With α = {number(alpha, 3)}, each step overshoots by more than the last. Lower α.", [lower]
+            return f"With α = {number(alpha)}, each step overshoots by more than the last. Lower α.", [lower]
         case "oscillating":
-            return f"With α = {number(alpha, 3)}, the steps jump to and fro and never settle. Lower α.", [lower]
+            return f"With α = {number(alpha)}, the steps jump to and fro and never settle. Lower α.", [lower]
         case "stalled":
-            text = f"Near {place} the slope is too gentle for α = {number(alpha, 3)}"
+            text = f"Near {place} the slope is too gentle for α = {number(alpha)}"
             return f"{text}: it would take {_more_steps(ending)}.", [_set_alpha("Raise", 4 * alpha)]
         case _:
-            return f"After {steps} f is {number(last.cost)}, and it needs {_more_steps(ending)}.", [_CARRY_ON]
+            return f"After {steps} f is {number(last.cost)}, and it needs {_more_steps(ending)}.", [
+                _carry_on(run.settings, ending, last)
+            ]
 
 
 def _clustering(run: Run, ending: Ending, last: Frame) -> tuple[str, list[Fix]]:
     empty = [str(index + 1) for index, size in enumerate(run.cluster_sizes(last)) if not size]
     rounds, cost = count(last.step // 2, "round"), number(last.cost)
     if ending.has_arrived:
-        text = f"After {rounds} no point changes cluster, and the cost is {cost}. Another start may do better."
+        text = f"After {rounds}, assigning again changes nothing, and the cost is {cost}. Another start may do better."
         fix = Fix("Try another start", {"seed": (run.settings.seed + 1) % MAX_SEED, "start": None})
     else:
-        text, fix = f"After {rounds} the cost is {cost}, and points are still changing cluster.", _CARRY_ON
+        text, fix = (
+            f"After {rounds} the cost is {cost}, and points are still changing cluster.",
+            _carry_on(run.settings, ending, last),
+        )
     if len(empty) == 1:
         text += f" Cluster {empty[0]} is empty, so it keeps its centre."
     elif empty:

@@ -22,6 +22,11 @@ class Workspace:
     experiment: Experiment
     kept: tuple[Kept, ...] = ()
 
+    @property
+    def rivals(self) -> tuple[Kept, ...]:
+        """The kept runs of this kind of model. The others wait until their mode is chosen again."""
+        return tuple(kept for kept in self.kept if kept.experiment.settings.model == self.experiment.settings.model)
+
 
 class Display(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Choices that change the pictures and no number."""

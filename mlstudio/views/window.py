@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QKeySequence,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QSplitter, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QMainWindow, QMenu, QSplitter, QVBoxLayout, QWidget
 
 from mlstudio.model.scene import Scene
 from mlstudio.views.intents import Intents
@@ -124,6 +124,8 @@ class Window(QMainWindow):
                 self.intents.seek.emit(0)
             case Qt.Key.Key_End:
                 self.intents.seek_end.emit()
+            case Qt.Key.Key_Return | Qt.Key.Key_Enter if isinstance(focused := self.focusWidget(), QAbstractButton):
+                focused.click()
             case Qt.Key.Key_Escape:
                 self.setFocus()
             case _:

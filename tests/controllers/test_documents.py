@@ -16,7 +16,7 @@ def open_file(user, path):
 
 def test_a_file_opens_and_says_what_was_skipped(user, samples):
     open_file(user, samples / "gap.csv")
-    assert "Skipped 1 row with a missing or unusable value: 3." in user.control("note").text()
+    assert "Skipped row 3," in user.control("note").text()
     assert load_preferences().recent == [str((samples / "gap.csv").resolve())]
 
 
@@ -77,7 +77,7 @@ app = application()
 session = Session()
 session.intents.add_points.emit({"year": [2020.0], "price": [77.0]})
 poll = QTimer(interval=20)
-poll.timeout.connect(lambda: session.autosave.path.exists() and os._exit(9))
+poll.timeout.connect(lambda: session.autosave.path.with_suffix(".json").exists() and os._exit(9))
 poll.start()
 app.exec()
 """
@@ -94,6 +94,7 @@ def test_work_is_recovered_after_a_crash_but_a_live_windows_is_left_alone(user, 
     second.session.settle()
     assert second.scene.dataset.table.columns[1].numbers[-1] == 77
     assert second.session.documents.has_unsaved_work
+    assert "Prices by year" in answers.asked[0]
 
     open_session().autosave.offer_recovery()
     assert len(answers.asked) == 1
@@ -121,3 +122,37 @@ def test_a_late_result_is_dropped(user):
         user.session.intents.change.emit({"alpha": alpha})
     user.session.settle()
     assert (user.scene.run.alpha, user.scene.last) == (1.0, 1)
+
+
+def test_each_mode_keeps_its_settings_and_its_own_kept_runs(user, samples):
+    open_file(user, samples / "areas.csv")
+    user.type("alpha", "0.5")
+    user.key(Qt.Key.Key_K, Qt.KeyboardModifier.ControlModifier)
+    user.click("Clustering")
+    assert not user.scene.trained.rivals
+    user.click("Regression")
+    assert (user.scene.settings.alpha, len(user.scene.trained.rivals)) == (0.5, 1)
+
+
+def test_an_ambiguous_paste_is_settled_by_a_button(user):
+    user.session.documents.paste_table("x\ty\n1,234\t1\n2,500\t3\n\t7\n3,750\t4")
+    user.session.settle()
+    assert "ambiguous" in user.window.verdict.text.text()
+    user.click("Decimal comma")
+    assert user.scene.dataset.features[0].values.tolist() == [1.234, 2.5, 3.75]
+
+
+def test_a_new_table_is_ready_for_typing(user):
+    user.click("New")
+    for key in (Qt.Key.Key_1, Qt.Key.Key_Tab, Qt.Key.Key_3, Qt.Key.Key_Return):
+        user.key(key)
+    assert [column.numbers.tolist() for column in user.scene.dataset.table.columns] == [[1], [3]]
+
+
+def test_reading_a_file_again_keeps_the_settings(user, samples, monkeypatch):
+    monkeypatch.setattr("mlstudio.views.open_dialog.OpenPreview.exec", lambda dialog: dialog.accept() or 1)
+    open_file(user, samples / "decade.csv")
+    user.type("l2", "2")
+    before = user.scene.dataset.table
+    user.click("Change how")
+    assert user.scene.dataset.table is not before and user.scene.settings.l2 == 2

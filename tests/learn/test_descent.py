@@ -82,3 +82,17 @@ def test_a_cancelled_run_can_be_taken_up_again():
     calm = train(experiment)
     assert run.descent.ending == calm.descent.ending
     assert np.array_equal(run.descent.history.kept.rows, calm.descent.history.kept.rows)
+
+
+@pytest.mark.parametrize("share_of_limit", [1e-5, 0.99999])
+def test_coasting_gives_the_plain_loops_numbers(share_of_limit):
+    alpha = share_of_limit * 2 / np.linalg.eigvalsh(A.T @ A / 21)[-1]
+    run = train(experiment_of(X, Y, scaling="none", alpha=float(alpha), steps=30_001, start=(3.0, -2.0, 1.0)))
+    theta = np.array([3.0, -2, 1])
+    for step in range(30_002):
+        if step in (19_999, 20_000, 20_001, 30_000, 30_001):
+            frame = run.frame(step)
+            assert [*frame.theta, *frame.gradient] == pytest.approx([*theta, *slope(theta)], rel=1e-9)
+            assert frame.cost == pytest.approx(np.mean((A @ theta - Y) ** 2) / 2, rel=1e-9)
+        theta = theta - alpha * slope(theta)
+    assert run.descent.coasting

@@ -148,6 +148,17 @@ def test_a_rate_above_the_logistic_guarantee_is_judged_by_what_happened():
         ("w^2 + b^2", {"steps": 3}, "step_limit"),
         ("-w^2", {"steps": 2}, "no_optimum"),
         ("5", {}, "converged"),
+        ("1 - w^4", {"start": (0.0,)}, "saddle"),
+        ("w^2 + b^3", {"start": (1.0, 0.0)}, "saddle"),
+        ("w^2 - b^4", {"start": (1.0, 0.0)}, "saddle"),
+        ("1000 + w^3", {"start": (0.0,)}, "saddle"),
+        ("w^4", {"optimiser": "newton"}, "converged"),
+        ("sin(1000w)", {"start": (0.001,), "alpha": 1e-7}, "converged"),
+        ("exp(w)", {"optimiser": "newton"}, "no_optimum"),
+        ("exp(w)", {"alpha": 200.0}, "no_optimum"),
+        ("(w + |w|)^2", {"alpha": 0.2}, "converged"),
+        ("sqrt(1 + w^2)", {"optimiser": "newton"}, "diverged"),
+        ("(w - 1e10)^2", {}, "converged"),
     ],
 )
 def test_typed_functions_get_true_verdicts(formula, settings, status):
@@ -161,3 +172,41 @@ def test_the_start_decides_which_minimum_is_reached():
     himmelblau = FUNCTIONS["Himmelblau"][0]
     ends = [fit_experiment(function_of(himmelblau, start=start))["theta"] for start in ((1.0, 1.0), (-4.0, -1.0))]
     assert np.array(ends) == pytest.approx(np.array([(3, 2), (-3.779310, -3.283186)]), rel=1e-6)
+
+
+def test_a_target_far_from_zero_is_fitted_to_six_digits_of_its_spread():
+    y = 1.7e9 + np.array([61, 119, 182, 240, 300])
+    result = fit_experiment(experiment_of(range(5), y))
+    assert result["status"] == "converged"
+    assert result["cost"] == pytest.approx(result["best_cost"], rel=1e-6)
+
+
+@pytest.mark.parametrize("optimiser", ["batch", "newton"])
+def test_partly_separable_classes_name_a_pair_that_is(optimiser):
+    result = fit_experiment(example("iris").changed(optimiser=optimiser))
+    assert (result["status"], result["accuracy"] > 0.9) == ("no_optimum", True)
+    assert "“setosa” and" in result["message"]
+
+
+def test_jitter_far_from_the_optimum_is_a_stall():
+    assert fit_experiment(example("years").changed(scaling="none", optimiser="sgd"))["status"] == "stalled"
+
+
+@pytest.mark.parametrize("stamps", [1.7e12 + np.arange(8) * 0.37, 1.7e15 + np.arange(8) * 7])
+def test_a_timestamp_does_not_make_other_columns_dependent(stamps):
+    a, wobble = np.random.default_rng(0).normal(size=(2, 8))
+    result = fit_experiment(experiment_of(np.column_stack([stamps, a, a + 1e-3 * wobble]), wobble, solver="exact"))
+    assert (result["status"], result["cost"] < 1e-20) == ("solved", True)
+
+
+@pytest.mark.parametrize("raw_powers", [False, True])
+@pytest.mark.parametrize("x", [[0, 0, 1, 1], [0, 1, 1, 1]])
+def test_a_yes_or_no_column_is_its_own_square(x, raw_powers):
+    result = fit_experiment(experiment_of(x, [1, 2, 4, 6], degree=2, raw_powers=raw_powers, solver="exact"))
+    assert result["status"] == "not_unique"
+    assert "“x1” and “x1²” are dependent" in result["message"] and "constant" not in result["message"]
+
+
+def test_scaling_does_not_break_a_tie_between_centres():
+    result = fit_experiment(experiment_of([1, 2, 4, 6, 9], None, "kmeans", k=2, start=(4.0, 8.0), steps=1))
+    assert result["sizes"] == [4, 1]

@@ -113,7 +113,7 @@ def test_classes_can_be_sprayed_onto_an_empty_table(user):
     user.click(plot.brush)
     user.drag_plot("fit", (2, 2), (2, 8))
     assert "two classes" in user.window.verdict.text.text()
-    user.choose(plot.pen, "add B")
+    user.choose(plot.pen, "add “B”")
     user.drag_plot("fit", (8, 2), (8, 8))
     assert user.scene.dataset.classes == ("A", "B")
     assert user.window.verdict.headline.text() == "No optimum"

@@ -21,10 +21,15 @@ for luck in np.random.default_rng({seed}).random(k):
     centres.append(points[running.searchsorted(luck * running[-1], side="right")])
     chances = distances(points, centres).min(axis=1){only_whether}
 centres = np.array(centres)"""
+_NEAREST = """\
+def nearest(points, centres):
+    # The first centre wins a tie, even one that rounding has blurred.
+    gaps = distances(points, centres)
+    return (gaps * (1 - 1e-12) <= gaps.min(axis=1, keepdims=True)).argmax(axis=1)"""
 _ROUNDS = """\
 for _ in range({rounds}):
     # Assign each point to its nearest centre.
-    labels = distances(points, centres).argmin(axis=1)
+    labels = nearest(points, centres)
     # Move each centre to the mean of its points. One that has no points stays where it is.
     members = labels == np.arange(k)[:, None]
     sizes = members.sum(axis=1, keepdims=True)
@@ -43,11 +48,11 @@ def clustering_lines(run: Run, problem: Clustering) -> list[str]:
 
     lines = [""]
     if is_scaled:
-        # As numbers, because the last digit can decide where a point halfway between two centres goes.
         lines.append(f"# Scaling ({SCALINGS[settings.scaling][0]}) gives each feature a fair say in the distances.")
         lines += listed("shift = np.array([", numbers(design.shifts[1:] + design.centres), "])")
         lines += listed("spread = np.array([", numbers(design.spreads[1:]), "])")
     lines += [f"points = {scaled(inputs('data'))}", f"k = {settings.k}", *function(*_DISTANCES.splitlines())]
+    lines += function(*_NEAREST.splitlines())
     if settings.start is not None:
         lines += listed("start = np.array([", numbers(settings.start), "], dtype=float).reshape(k, -1)")
         lines.append(f"centres = {scaled('start')}")
@@ -60,7 +65,7 @@ def clustering_lines(run: Run, problem: Clustering) -> list[str]:
     if run.last > 1:
         lines += _ROUNDS.format(rounds=run.last // 2).splitlines()
     if run.last % 2 or not run.last:
-        lines.append("labels = distances(points, centres).argmin(axis=1)")
+        lines.append("labels = nearest(points, centres)")
     lines += [
         "",
         "cost = np.sum((points - centres[labels]) ** 2)",
@@ -69,7 +74,7 @@ def clustering_lines(run: Run, problem: Clustering) -> list[str]:
         f'print("cost =", cost)  # ML Studio found {run.frame(run.last).cost:.10g}',
     ]
     if new := new_rows_lines(dataset, settings.predict):
-        lines += [*new, f"predictions = distances({scaled(inputs('new'))}, centres).argmin(axis=1) + 1"]
+        lines += [*new, f"predictions = nearest({scaled(inputs('new'))}, centres) + 1"]
         lines.append('print("clusters =", predictions)')
     return lines
 

@@ -10,7 +10,7 @@ class SoftmaxLoss(ClassLoss):
     steepest = 0.5
 
     def __init__(self, classes: int) -> None:
-        self.scores = classes
+        self.scores, self._classes = classes, np.arange(float(classes))
 
     def predict(self, z: Array) -> Array:
         # Subtracting the top score changes no probability, and keeps exp from overflowing.
@@ -38,14 +38,14 @@ class SoftmaxLoss(ClassLoss):
         return leads
 
     def _is_true(self, y: Array) -> Array:
-        return np.asarray(np.arange(self.scores)[:, None] == y)
+        return np.asarray(self._classes[:, None] == y, float)
 
     def _losses_and_slopes(self, z: Array, y: Array) -> tuple[Array, Array]:
         is_true = self._is_true(y)
-        behind = -self.margins(z, y)
+        behind = z - (z * is_true).sum(axis=-2, keepdims=True)
         top = behind.max(axis=-2, keepdims=True)
         # The rivals are summed apart from the true class, so a loss near 0 keeps its digits.
-        rivals = np.exp(behind - top) * ~is_true
+        rivals = np.exp(behind - top) * (1 - is_true)
         together, own = rivals.sum(axis=-2, keepdims=True), np.expm1(-top)
         losses = top + np.log1p(together + own)
         return losses.squeeze(-2), (rivals - is_true * together) / (1 + own + together)

@@ -201,7 +201,7 @@ class _Comparison:
         if len(found) > 1:
             text = f"{opening}More than one thing gives these numbers: {_named(found, 'or')}. "
             text += "Each is a convention, not a mistake. " * is_convention
-            text += f"{reasons} More digits, or another step, may tell them apart."
+            text += f"{reasons} " * (len(reasons) < 300) + "More digits, or another step, may tell them apart."
             return Finding("ambiguous", text, names, wrong.step)
         if is_convention:
             fixes = [variant.fix for variant in found[0] if variant.fix]

@@ -22,7 +22,7 @@ class Contours:
 
     levels: Array
     regions: list[tuple[Array, Array]]
-    sampled_rows: int
+    is_rough: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +114,11 @@ class Landscape:
         return rows if isinstance(whole, DataCost) and not whole.loss.is_quadratic and len(whole.y) > rows else 0
 
     @property
+    def sampled_rows(self) -> int:
+        """How many rows the finished picture is drawn from, if not all."""
+        return self._sampled(_SAMPLE if self.size > 1 else _ROUGH_SAMPLE)
+
+    @property
     def is_cheap(self) -> bool:
         """Whether a fine picture takes only a few milliseconds."""
         whole = self.problem.objective
@@ -127,13 +132,13 @@ class Landscape:
         side = 200 if isinstance(self.problem, AnyFunction) else 33 if rough else 71
         places = self._mesh(box, side)
         costs = self.heights(places.reshape(-1, 2), rough).reshape(side, side)
-        return _traced(places, costs, self._sampled(_ROUGH_SAMPLE if rough else _SAMPLE))
+        return _traced(places, costs, rough)
 
     def relief(self, box: Box, side: int = 29) -> Relief:
         fine = 2 * side - 1
         places = np.stack(np.meshgrid(*(np.linspace(*ends, fine) for ends in (box[:2], box[2:]))), axis=-1)
         costs = self.heights(places.reshape(-1, 2)).reshape(fine, fine)
-        return Relief(box, costs[::2, ::2], _traced(places, costs, self._sampled(_SAMPLE)))
+        return Relief(box, costs[::2, ::2], _traced(places, costs, False))
 
     def _mesh(self, box: Box, side: int) -> Array:
         """A grid that covers the box, lined up with the valley and finest along its floor.
@@ -153,16 +158,16 @@ class Landscape:
         return np.asarray(corner + size * (origin + np.stack(np.meshgrid(along, across), axis=-1) @ axes.T))
 
 
-def _traced(places: Array, costs: Array, sampled_rows: int) -> Contours:
+def _traced(places: Array, costs: Array, is_rough: bool) -> Contours:
     """Levels are chosen by how much of the grid lies below them, so they crowd where the cost is low."""
     costs = np.where(np.abs(costs) < 1e290, costs, np.nan)
     known = np.sort(costs[np.isfinite(costs)])
     if not len(known):
-        return Contours(known, [], sampled_rows)
+        return Contours(known, [], is_rough)
     shares = (np.arange(1, _LEVELS + 1) / (_LEVELS + 0.7)) ** 1.7
     levels = np.unique(known[(shares * (len(known) - 1)).astype(np.intp)])
     floor = known[0] - abs(known[0]) - 1
     tracer = contour_generator(places[..., 0], places[..., 1], costs, fill_type="ChunkCombinedOffset")
     outlines = [[part[0] for part in tracer.filled(floor, level)] for level in levels[::-1]]
     regions = [(np.asarray(points), np.asarray(starts)) for points, starts in outlines if points is not None]
-    return Contours(levels[::-1], regions, sampled_rows)
+    return Contours(levels[::-1], regions, is_rough)

@@ -23,8 +23,8 @@ class AnyFunction(Slope):
         formula = parse(settings.formula, _VARIABLES)
         size = 2 if 1 in variables_in(formula) else 1
         self.objective = TypedFunction(formula, size)
-        known = {text: (start, view) for text, start, view in FUNCTIONS.values()}
-        start, self.view = known.get(settings.formula) or (self._usable_start(size), (-4, 4, -4, 4))
+        known = {text.replace(" ", ""): (start, view) for text, start, view in FUNCTIONS.values()}
+        start, self.view = known.get(settings.formula.replace(" ", "")) or (self._usable_start(size), (-4, 4, -4, 4))
         self.default_start = np.array(start, float)
 
     def _usable_start(self, size: int) -> tuple[float, ...]:
@@ -41,7 +41,11 @@ class AnyFunction(Slope):
         with np.errstate(all="ignore"):
             bends = np.abs(np.linalg.eigvalsh(np.nan_to_num(self.objective.hessian(nearby), posinf=0, neginf=0)))
             slope = float(np.abs(self.objective.cost_and_gradient(start)[1]).max())
-        alpha = 1 / max(1.5 * float(bends.max()), 8 * slope / reach, 1e-3)
+        steepest = float(bends.max())
+        # Where the bend is the same all around, as in a bowl, the bottom is as far off as the parabola says.
+        if steepest and np.ptp(bends, axis=0).max() < 1e-6 * steepest:
+            reach = max(reach, slope / steepest)
+        alpha = 1 / max(1.5 * steepest, 8 * slope / reach, 1e-3)
         return Terrain(self.objective, None, max(alpha, 1e-290), reach)
 
     def judge(self, start: Array, batch_alpha: float | None) -> Judge:

@@ -8,16 +8,18 @@ import numpy as np
 
 from mlstudio.errors import InputError
 from mlstudio.learn import Array
+from mlstudio.learn.coasting import Coasting
 from mlstudio.learn.convex_judge import ConvexJudge
 from mlstudio.learn.curvature import Curvature, measure_curvature
+from mlstudio.learn.descent import Descent
 from mlstudio.learn.design import Design, checked_range, fit_design
 from mlstudio.learn.exact import is_affordable, solve_exactly
-from mlstudio.learn.judge import Judge
+from mlstudio.learn.judge import STEP_LIMIT, Judge
 from mlstudio.learn.losses import Loss, choose_loss
 from mlstudio.learn.metrics import Scores, score
 from mlstudio.learn.objective import DataCost
-from mlstudio.learn.optimisers import Terrain
-from mlstudio.learn.optimum import find_optimum
+from mlstudio.learn.optimisers import BatchDescent, Terrain
+from mlstudio.learn.optimum import Optimum, find_optimum
 from mlstudio.learn.terms import Term, can_be_centred, polynomial, term_name
 from mlstudio.model.dataset import Dataset
 from mlstudio.model.notation import quoted, symbol
@@ -99,12 +101,14 @@ class Supervised(Slope):
             self.steady = fit_design(names, self.inputs, terms, "zscore", 0, can_centre)
             steady_cost = self._cost(self.steady, self.inputs, self.y)
             steady_cost = steady_cost.compressed() if self.loss.is_quadratic else steady_cost
-        self.optimum = find_optimum(steady_cost, self.steady.conversion(self.design), self.design.noise)
+        found = find_optimum(steady_cost, self.steady.conversion(self.design), self.design.noise)
+        self.optimum = found if isinstance(found, Optimum) else None
+        self.separable = () if isinstance(found, Optimum) else tuple(dataset.classes[k] for k in found.classes)
         if self.optimum:
             self.best_cost = self.optimum.cost
             self.optimum.theta[self._unused] = 0
 
-        left_out = [name for name, out in zip(self.design.term_names, self.design.left_out, strict=True) if out]
+        left_out = [self.design.term_names[j] for j in range(len(terms)) if self._is_constant(j)]
         verbs = "is constant, so it is" if len(left_out) == 1 else "are constant, so they are"
         self.notes = (f"{quoted(left_out)} {verbs} left out, with θ = 0.",) if left_out else ()
 
@@ -135,8 +139,19 @@ class Supervised(Slope):
         """The terms that can stand in for each other; a constant one is simply left out."""
         if not self.optimum:
             return ()
-        names = [j for j in self.optimum.dependent if self.design.terms[j] and not self.design.left_out[j]]
-        return tuple(self.design.term_names[j] for j in names)
+        terms = self.design.terms
+        involved = {terms[j] for j in self.optimum.dependent if terms[j] and not self._is_constant(j)}
+        if self.steady.centres.any():  # A centred product stands for its lower terms too.
+            involved |= {(index,) for term in involved if self.steady.left_out[terms.index(term)] for index in term}
+        return tuple(name for term, name in zip(terms, self.design.term_names, strict=True) if term in involved)
+
+    def _is_constant(self, j: int) -> bool:
+        """In the data itself. The square of a balanced 0-or-1 column is constant only once it has been centred."""
+        if not self.design.left_out[j]:
+            return False
+        return not self.is_centred or any(
+            np.ptp(self.inputs[index]) <= 1e-14 * abs(self.inputs[index][0]) for index in self.design.terms[j]
+        )
 
     @cached_property
     def test(self) -> DataCost | None:
@@ -193,6 +208,16 @@ class Supervised(Slope):
     def start(self, settings: Settings) -> Array:
         return np.where(self._unused, 0.0, super().start(settings))
 
+    def descent(self, settings: Settings) -> Descent:
+        descent = super().descent(settings)
+        method = descent.method
+        if not (isinstance(method, BatchDescent) and self.loss.is_quadratic and self.optimum):
+            return descent
+        if Coasting.is_accurate(method.alpha, self.curvature):
+            descent.coasting = Coasting(self.start(settings), method.alpha, self.optimum, self.curvature)
+            descent.patience = STEP_LIMIT
+        return descent
+
     def terrain(self, start: Array) -> Terrain:
         # About 140 steps on a round bowl; on a long valley, as fast as is safely possible.
         curvature = self.curvature
@@ -201,8 +226,20 @@ class Supervised(Slope):
         return Terrain(self.objective, self.rows, float(alpha), distance or 1.0)
 
     def judge(self, start: Array, batch_alpha: float | None) -> Judge:
-        to_data_units = self.design.to_data_units
-        return ConvexJudge(self.objective, self.optimum, self.curvature, to_data_units, batch_alpha, not self.dependent)
+        return ConvexJudge(
+            self.objective,
+            self.optimum,
+            self.curvature,
+            self.design.to_data_units,
+            batch_alpha,
+            not self.dependent,
+            self._y_spread,
+            len(self.y),
+        )
+
+    @cached_property
+    def _y_spread(self) -> float:
+        return float(self.y.std()) or abs(float(self.y[0]))
 
     def converted(self, theta: Array, source: "Supervised") -> Array:
         """Another run's θ, one to a row, in this problem's scaled units. Both must have the same terms."""

@@ -70,7 +70,7 @@ def conversion(problem: Supervised, frame: Frame, style: Style) -> Document:
     if problem.is_centred:
         sections.append(Section("Multiply out", _expansion(names, slopes, own, k, style)))
     sections.append(
-        Section("The model", [Sentence(EquationWriter(fit).lines(fit)[0][:400])], may_stack=problem.is_centred)
+        Section("The model", [Sentence(EquationWriter(problem).lines(fit)[0][:400])], may_stack=problem.is_centred)
     )
     return Document(title, sections)
 

@@ -1,7 +1,7 @@
 """The tabs under the plots. Clicking the open one folds it away."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QVBoxLayout, QWidget
 
 from mlstudio.model.scene import Scene
 from mlstudio.views.intents import Intents
@@ -26,6 +26,9 @@ class Page(QWidget):
     def draw(self, scene: Scene) -> None:
         raise NotImplementedError
 
+    def take_focus(self) -> None:
+        """For a page that is there to be typed in."""
+
 
 class Drawer(QWidget):
     opened = Signal(object)  # The page, or None.
@@ -36,6 +39,8 @@ class Drawer(QWidget):
         self._intents, self._kinds = intents, {kind.name: kind for kind in pages}
         self._built: dict[str, Page] = {}
         self.current: Page | None = None
+        self._is_entering = False
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # No page may widen the window.
         self.tabs = {kind.name: self._tab(kind) for kind in pages}
         self._stack, self._card = QStackedWidget(), card()
         inside = QVBoxLayout(self._card)
@@ -66,6 +71,19 @@ class Drawer(QWidget):
             self.opened.emit(self.current)
             self._intents.refresh.emit()
 
+    def enter(self, name: str) -> None:
+        """Open a page, ready for typing."""
+        self.open(name)
+        self._is_entering = True
+        self._intents.refresh.emit()
+
+    def toggle_by_key(self, name: str) -> None:
+        if self.current and self.current.name == name:
+            self.open(None)
+            self.window().setFocus()
+        elif not self.tabs[name].isHidden():
+            self.enter(name)
+
     def draw(self, scene: Scene) -> None:
         for name, kind in self._kinds.items():
             is_offered = scene.settings.model in kind.models and name not in scene.restrictions.hidden
@@ -75,6 +93,9 @@ class Drawer(QWidget):
                 self.open(None)
         if self.current:
             self.current.draw(scene)
+            if self._is_entering:
+                self.current.take_focus()
+        self._is_entering = False
 
     def _tab(self, kind: type[Page]) -> Tool:
         return toggle(

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QShortcut, QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QLineEdit,
@@ -118,11 +118,16 @@ class CheckList(QPushButton):
         self.list.setAccessibleName(name)
         self.list.setSelectionMode(QListWidget.SelectionMode.NoSelection)
         self.list.itemClicked.connect(self._flip)
-        self.list.itemActivated.connect(self._flip_by_key)
+        for key in (Qt.Key.Key_Space, Qt.Key.Key_Return):
+            shortcut = QShortcut(key, self.list, lambda: self._flip(self.list.currentItem()))
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         self._menu = QMenu(self)
         holder = QWidgetAction(self._menu)
         holder.setDefaultWidget(self.list)
         self._menu.addAction(holder)
+        self._menu.addSeparator()
+        self._menu.addAction("Tick &all", lambda: action(tuple(self._names)))
+        self._menu.addAction("Tick &none", lambda: (action(()), QTimer.singleShot(0, self, self.showMenu)))
         self._menu.aboutToShow.connect(self.list.setFocus)
         self.setMenu(self._menu)
 
@@ -140,10 +145,6 @@ class CheckList(QPushButton):
             item.setFlags(Qt.ItemFlag.ItemIsEnabled)
             item.setCheckState(Qt.CheckState.Checked if name in chosen else Qt.CheckState.Unchecked)
         self.setText("  " + as_button_text(self.fontMetrics().elidedText(summary, Qt.TextElideMode.ElideRight, 120)))
-
-    def _flip_by_key(self, item: QListWidgetItem) -> None:
-        if not self.list.underMouse():
-            self._flip(item)
 
     def _flip(self, item: QListWidgetItem) -> None:
         items = [self.list.item(place) for place in range(self.list.count())]

@@ -259,7 +259,7 @@ def _descent(intents: Intents) -> Section:
     section.entry("batch_size", "Batch size", read_count, applies=_has_knob("batch_size"))
     section.spin("seed", "Seed", 0, MAX_SEED, applies=_has_knob("seed"))
     tip = "θ in scaled units, intercept first; or each centre in turn, in the data's units"
-    section.entry("start", "Start", read_numbers, "as usual", tip=tip)
+    section.entry("start", "Start", read_numbers, "automatic", tip=tip)
     section.entry("steps", "Steps", read_count, "until it ends", tip="Exactly this many; for k-means, rounds")
     tip = "The textbook rule: stop when the cost falls by less than ε"
     section.entry("epsilon", "Stop rule ε", hint="off", applies=_has_slope, tip=tip)

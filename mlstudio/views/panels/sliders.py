@@ -75,7 +75,7 @@ class RateControl(QWidget):
     def draw(self, scene: Scene) -> None:
         settings, problem = scene.settings, scene.supervised
         self._alpha = settings.alpha or (scene.run and scene.run.alpha) or self._alpha
-        self.entry.show_text(written(float(self._alpha)))
+        self.entry.show_text(written(float(self._alpha)) if settings.alpha or scene.run else "")
         self.auto.setChecked(settings.alpha is None)
         has_theory = problem and settings.optimiser == "batch"
         centre = problem.curvature.alpha_limit if problem and has_theory else 1.0
@@ -86,7 +86,9 @@ class RateControl(QWidget):
             colours, curvature, is_exact = theme.current(), problem.curvature, problem.loss.is_quadratic
             limit = ("limit", colours.error) if is_exact else ("safe to", colours.caution)
             marks = [(centre, f"{limit[0]} {number(centre, 3)}", limit[1])]
-            if problem.optimum and curvature.fastest_alpha < 10 * centre:
+            if number(curvature.fastest_alpha, 3) == number(centre, 3):
+                marks = [(centre, f"fastest just under the {marks[0][1]}", limit[1])]
+            elif problem.optimum and curvature.fastest_alpha < 10 * centre:
                 marks.append(
                     (curvature.fastest_alpha, f"fastest {number(curvature.fastest_alpha, 3)}", colours.optimum)
                 )

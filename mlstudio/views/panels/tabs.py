@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea, QVBoxLayout,
 
 from mlstudio.errors import InputError
 from mlstudio.model import listings
+from mlstudio.model.compare import races_for
 from mlstudio.model.listings import Listing
 from mlstudio.model.predictions import Prediction, next_row
 from mlstudio.model.scene import Scene
@@ -53,6 +54,9 @@ class TablePage(Page):
             self._selected = scene.selected
             self.sheet.select_rows(scene.selected[:200].tolist())
 
+    def take_focus(self) -> None:
+        self.sheet.grid.setFocus()
+
     def _select(self, rows: object) -> None:
         self._selected = cast(np.ndarray, rows)
 
@@ -71,6 +75,7 @@ class ResultPage(Page):
         self.copy = button("Copy equation", self._copy, "With enough digits to reproduce the predictions")
         grids = row(self.parameters, self.quality, self.confusion, spacing=14)
         grids.setStretch(0, 1)
+        self.parameters.setMinimumWidth(400)
         self.column.addLayout(grids, 1)
         self.column.addLayout(row(self.exact, self.copy))
         self._watch, self._equation = Watch(), list[str]()
@@ -111,6 +116,7 @@ class RunsPage(Page):
         self.valleys = Valleys(intents)
         line = row(stacked(self.keep, *self.races.values(), self.remove), self.grid, self.valleys, spacing=10)
         line.setStretchFactor(self.grid, 1)
+        self.grid.setMinimumWidth(400)
         self.column.addLayout(line)
 
     def draw(self, scene: Scene) -> None:
@@ -119,10 +125,10 @@ class RunsPage(Page):
         if self._watch.changed(
             scene.trained.milestones, scene.trained.workspace, scene.trained.is_finished, scene.restrictions, colours
         ):
-            kept = scene.trained.workspace.kept
+            kept = scene.trained.workspace.rivals
             self.grid.show_listing(listings.runs(scene), [colours.accent, *(colours.of_run(k.colour) for k in kept)])
             for kind, race in self.races.items():
-                race.setVisible(model != "kmeans" and (model != "function" or kind != "scalings"))
+                race.setVisible(kind in races_for(model))
             self.remove.setEnabled(bool(kept))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -130,11 +136,11 @@ class RunsPage(Page):
 
     def _restore(self, index: QModelIndex) -> None:
         if self._scene and index.row():
-            self.intents.restore_run.emit(self._scene.trained.workspace.kept[index.row() - 1])
+            self.intents.restore_run.emit(self._scene.trained.workspace.rivals[index.row() - 1])
 
     def _remove(self) -> None:
         if self._scene:
-            kept = self._scene.trained.workspace.kept
+            kept = self._scene.trained.workspace.rivals
             chosen = [kept[index.row() - 1] for index in self.grid.selectionModel().selectedRows() if index.row()]
             self.intents.forget_runs.emit(chosen or kept)
 
@@ -175,13 +181,17 @@ class PredictPage(Page):
         if scene.trained.solution:
             columns["normal equation"] = scene.predictions_of(scene.trained.solution.fit)
         rows = [
-            [", ".join(texts), *map(_answer, answers), answers[0].caution if isinstance(answers[0], Prediction) else ""]
+            ["; ".join(texts), *map(_answer, answers), answers[0].caution if isinstance(answers[0], Prediction) else ""]
             for texts, *answers in zip(
                 scene.trained.workspace.experiment.settings.predict, *columns.values(), strict=False
             )
         ]
-        self.grid.show_listing(Listing.of_rows([", ".join(names), *columns, ""], rows))
+        self.grid.show_listing(Listing.of_rows(["; ".join(names), *columns, ""], rows))
         self.clear.setEnabled(bool(rows))
+
+    def take_focus(self) -> None:
+        for entry in self.entries[:1]:
+            entry.setFocus()
 
     def _build_form(self, names: list[str]) -> None:
         form, self.entries = QWidget(), [QLineEdit() for _ in names]

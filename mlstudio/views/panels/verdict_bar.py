@@ -38,7 +38,7 @@ class VerdictBar(QFrame):
             headline, role, text = "Preparing…", "title", "The plots still show the run before this change."
         elif error:
             headline, role, text = "Cannot run", "caution", str(error)
-            fixes = [error.fix] if isinstance(error, Fixable) else []
+            fixes = error.fixes if isinstance(error, Fixable) else []
         elif scene.restrictions.is_veiled:
             headline, role, text = "Your turn", "title", "The verdict appears once you have answered."
         elif track and (verdict := track.verdict):

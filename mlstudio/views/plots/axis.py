@@ -31,7 +31,7 @@ class Axis(pg.AxisItem):
         self.setTextPen(colours.faint)
         self.setStyle(tickFont=theme.font(11), tickTextOffset=4)
         self.label.setFont(theme.font(12))
-        self.setLabel(as_html(title if len(title) < 45 else title[:42] + "…"), color=colours.ink)
+        self.setLabel(as_html(title if len(title) < 36 else title[:33] + "…"), color=colours.ink)
         # A fixed size, so that the plot holds still when the numbers change.
         self.setWidth(62 * colours.scale) if self.orientation == "left" else self.setHeight(36 * colours.scale)
 
@@ -41,10 +41,11 @@ class Axis(pg.AxisItem):
         if not (high > low and size > 0 and self.title):
             return []
         room = 44 if self.orientation == "left" else 110 if variable and variable.kind == "date" else 78
+        if self._is_log and high - low <= 2 and abs(high) < 300:
+            return [(0.1, _round_logs(low, high, size / room))]
         rough = (high - low) / max(size / (room * theme.current().scale), 4)
-        power = 10.0 ** floor(log10(rough))
-        spacing = next(power * step for step in (1, 2, 5, 10) if power * step >= rough * 0.8)
-        if self._is_whole or (variable and variable.levels) or (self._is_log and high - low > 2):
+        spacing = _round_spacing(rough)
+        if self._is_whole or (variable and variable.levels) or self._is_log:
             spacing = max(spacing, 1)
         return [(spacing, [spacing * n for n in range(ceil(low / spacing), floor(high / spacing) + 1)][:50])]
 
@@ -55,10 +56,22 @@ class Axis(pg.AxisItem):
         if variable and variable.kind == "date":
             return [variable.text(round(value * 1440) / 1440) for value in values]
         if self._is_log:
-            return [
-                _short(10 ** min(max(value, -300), 300), 2 + max(-floor(log10(spacing)) - 1, 0)) for value in values
-            ]
+            return [_short(10 ** min(max(value, -300), 300), 7) for value in values]
         return [_short(value, floor(log10(abs(value) / spacing + 0.5)) + 2) if value else "0" for value in values]
+
+
+def _round_spacing(rough: float) -> float:
+    power = 10.0 ** floor(log10(rough))
+    return next(power * step for step in (1, 2, 5, 10) if power * step >= rough * 0.8)
+
+
+def _round_logs(low: float, high: float, room: float) -> list[float]:
+    """The logarithms of round numbers, for a range too short to have several powers of ten."""
+    if high - low > 0.7:
+        steps = (1, 2, 5) if room > 2 * (high - low) else (1, 3)
+        return [power + log10(step) for power in range(floor(low), ceil(high)) for step in steps]
+    spacing = _round_spacing(max((10**high - 10**low) / 4, 1e-7 * 10**high))
+    return [log10(spacing * n) for n in range(ceil(10**low / spacing), floor(10**high / spacing) + 1)]
 
 
 def _short(value: float, digits: int) -> str:

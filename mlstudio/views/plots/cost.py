@@ -9,7 +9,7 @@ from mlstudio.model.scene import Scene
 from mlstudio.views.intents import Intents
 from mlstudio.views.plots.canvas import Canvas, Colour, Values
 from mlstudio.views.plots.plot import Drag, Plot
-from mlstudio.views.plots.tracks import paint_ahead, paint_so_far, tracks
+from mlstudio.views.plots.tracks import legend_goes_with_data, paint_ahead, paint_so_far, run_legend, tracks
 from mlstudio.views.widgets import Watch, toggle
 
 
@@ -30,13 +30,15 @@ class CostPlot(Plot):
         self.log.setEnabled(can_be_log)
         symbol = "f" if model == "function" else "Cost J"
         self.title.setText(f"{symbol} = {number(frame.cost)}" if frame else "Cost")
-        self.across.describe("half-step" if model == "kmeans" else "step", is_whole=True)
-        self.up.describe(self._cost_name(scene), is_log=self._is_log)
         if track and frame:
+            self.across.describe("half-step" if model == "kmeans" else "step", is_whole=True)
+            self.up.describe(self._cost_name(scene), is_log=self._is_log)
             box = self._contents(scene)
             if self._framing.changed(box):
                 self.frame_on(box, insist=self._subject.changed(track.run.descent, self._is_log))
             self.describe(f"The cost starts at {number(track.steps.costs[0])} and is {number(frame.cost)} now.")
+        else:
+            self.blank()
         backdrop = (scene.trained.milestones, self._is_log, scene.restrictions, scene.test_costs)
         self.repaint_if(backdrop, (frame, scene.cursor))
 
@@ -57,7 +59,7 @@ class CostPlot(Plot):
         costs = [track.steps.costs, *(each.steps.costs[:1] for each in shown)]
         if not self._is_log and track.verdict and track.verdict.status == "diverged":
             # The last steps are so large that they would flatten all the others.
-            costs[0] = costs[0].clip(max=30 * abs(costs[0][0]) or np.inf)
+            costs[0] = costs[0].clip(max=(3 if len(shown) > 1 else 30) * abs(costs[0][0]) or np.inf)
         if scene.restrictions.is_veiled:
             width, costs = 10, [track.steps.costs[: track.steps.place(scene.cursor) + 1], np.zeros(1)]
         elif not track.verdict:
@@ -85,11 +87,9 @@ class CostPlot(Plot):
         canvas.legend(self._legend(canvas, scene), on_right=True)
 
     def _legend(self, canvas: Canvas, scene: Scene) -> list[tuple[str, Colour, str]]:
-        entries: list[tuple[str, Colour, str]] = [
-            ("now: " * (not track.kept) + track.label, colour, "line") for track, colour in tracks(scene)
-        ]
-        if len(entries) == 1:
-            entries = [("training rows", canvas.theme.accent, "line")] if scene.test_costs else []
+        entries = run_legend(scene) if self.is_exporting or not legend_goes_with_data(scene) else []
+        if scene.test_costs and not scene.trained.rivals:
+            entries.append(("training rows", canvas.theme.accent, "line"))
         if scene.test_costs:
             entries.append(("test rows", canvas.theme.error, "line"))
         if scene.run and (best := scene.run.problem.best_cost) is not None:

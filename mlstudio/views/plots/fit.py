@@ -21,10 +21,10 @@ _SPRAY_PIXELS = 16
 
 
 class FitPlot(Plot):
-    name = "fit"
+    name, roomy_width = "fit", 420
 
     def __init__(self, intents: Intents) -> None:
-        self.kind = Choice("What the data plot shows", lambda choice: intents.show.emit(dict(choice)), 15)
+        self.kind = Choice("What the data plot shows", lambda choice: intents.show.emit(dict(choice)), 13)
         self.pickers = [
             Choice("Feature across", lambda name: intents.show.emit({"across": name}), 7),
             Choice("Feature up", lambda name: intents.show.emit({"up": name}), 7),
@@ -60,6 +60,8 @@ class FitPlot(Plot):
             self.describe(
                 f"{labels[1]} against {labels[0]} for {count(len(stage.dataset.rows), 'row')}. {self.equation.text()}"
             )
+        else:
+            self.blank()
         self.say(self._note(stage) if stage else "", self._hint(scene))
         finished = trained.track.run.descent if trained.track and trained.track.verdict else None
         top = (scene.frame, scene.cursor, trained.rivals, trained.workspace, scene.display, scene.lit_rows.tobytes())
@@ -89,25 +91,28 @@ class FitPlot(Plot):
         labels = stage.paintable_classes if stage.is_classifying else ("",)
         if self._new_class not in labels:
             self._new_class = labels[0]
-        self.pen.offer([(label, f"add {label}") for label in labels], self._new_class)
+        self.pen.offer([(label, f"add “{label}”") for label in labels], self._new_class)
 
     def _frame(self, scene: Scene, stage: Stage) -> None:
         """The view stays as it is while the user draws in it."""
-        known = [p for p in scene.predictions if isinstance(p, Prediction)]
         is_new = self._subject.changed(stage.kind, stage.labels, stage.dataset.table.name, not len(stage.shown))
         settings = scene.trained.workspace.experiment.settings
         if (
-            not self._framing.changed(stage.box, settings.predict, stage.kind == "residuals" and scene.supervised)
+            not self._framing.changed(
+                stage.box, settings.predict, (stage.kind == "residuals" or settings.predict) and scene.supervised
+            )
             and not is_new
         ):
             return
         box = stage.box
-        if stage.kind == "residuals" and (best := scene.supervised and scene.supervised.best_fit):
+        best = scene.supervised.best_fit if scene.supervised and not scene.restrictions.is_veiled else None
+        known = [p for p in (scene.predictions_of(best) if best else scene.predictions) if isinstance(p, Prediction)]
+        if stage.kind == "residuals" and best:
             box = Box(*box[:2], *span(sketch_of(stage, box, best).moving_points(best)[1], 0.0, margin=0.5))
         places = [place for prediction in known if stage.has_still_points and (place := stage.place_of(prediction))]
         for x, y in places:
-            if not box.holds(x, y):
-                box = Box(*span(*box[:2], x, margin=0.04), *span(*box[2:], y, margin=0.04))
+            dx, dy = box.width / 20, box.height / 12  # Room for the mark and its label.
+            box = Box(*span(*box[:2], x - dx, x + dx, margin=0), *span(*box[2:], y - dy, y + dy, margin=0))
         is_drawing, self._drawn_by_hand = self._drawn_by_hand or scene.is_dragging, False
         self.has_been_moved |= is_drawing
         self.frame_on(box, insist=is_new and not is_drawing)

@@ -12,7 +12,7 @@ from mlstudio.model.problems.supervised import Fit
 from mlstudio.model.scene import Scene
 from mlstudio.views import theme
 from mlstudio.views.plots.canvas import Canvas, Colour, shape_of
-from mlstudio.views.plots.tracks import tracks
+from mlstudio.views.plots.tracks import legend_goes_with_data, run_legend, tracks
 
 
 class FitPainter:
@@ -180,4 +180,4 @@ class FitPainter:
             entries.append(("hollow: test row", colours.points, "ring"))
         if self.scene.trained.solution:
             entries.append(("normal equation", colours.optimum, "dashes" if self.stage.has_still_points else "diamond"))
-        return entries
+        return entries + run_legend(self.scene) * legend_goes_with_data(self.scene)

@@ -26,13 +26,13 @@ def axis_names(scene: Scene, landscape: Landscape) -> list[str]:
     return [f"{name} ({term})" for name, term in zip(names, terms, strict=True)]
 
 
-def slice_note(scene: Scene, landscape: Landscape, sampled_rows: int) -> list[str]:
+def slice_note(landscape: Landscape) -> list[str]:
     notes = []
     if landscape.size > 2:
         where = "through the optimum" if landscape.optimum is not None else "with the other θ at 0"
         notes.append(f"A slice {where}; the path is its shadow.")
-    if sampled_rows:
-        notes.append(f"Drawn from {sampled_rows:,} of the rows.")
+    if landscape.sampled_rows:
+        notes.append(f"Drawn from {landscape.sampled_rows:,} of the rows.")
     return notes
 
 
@@ -61,7 +61,8 @@ class LandscapePlot(Plot):
         size = landscape.size if landscape else 0
         self.in_3d.setChecked(False)
         self.in_3d.setVisible(size > 1)
-        self.title.setText("Contours" if size != 1 else "The curve and its tangent")
+        is_rough = scene.contours and scene.contours.is_rough
+        self.title.setText("Rough contours" if is_rough else "Contours" if size != 1 else "The curve and its tangent")
         for picker in self.pickers:
             picker.setVisible(size > 2)
         if landscape and run and frame:
@@ -69,8 +70,12 @@ class LandscapePlot(Plot):
             self._frame(scene, landscape)
             place = numbers(frame.theta[landscape.pair].tolist(), 4)
             self.describe(f"The cost over the parameters, with descent's path, now at {place}.")
+        else:
+            self.blank()
+            self._names.forget()
         is_scaled = scene.dataset and scene.settings.scaling != "none"
         hint = "θ is in scaled units. Click to choose a start." if is_scaled else "Click to choose a start."
+        hint *= bool(landscape) and "start" not in scene.restrictions.locked
         self.say(" ".join(self._notes(scene, landscape)) if landscape else "", hint)
         backdrop = (landscape, scene.contours, scene.trained.milestones, scene.restrictions)
         self.repaint_if((*backdrop, scene.trained.solution), (frame, scene.cursor))
@@ -97,7 +102,7 @@ class LandscapePlot(Plot):
             self.frame_on(*landscape.framing(run))
 
     def _notes(self, scene: Scene, landscape: Landscape) -> list[str]:
-        notes = slice_note(scene, landscape, scene.contours.sampled_rows if scene.contours else 0)
+        notes = slice_note(landscape)
         if landscape.size > 1 and not self.view.state["aspectLocked"]:
             notes.append("Unequal axes: steps will not look perpendicular to the contours.")
         return notes
@@ -122,7 +127,9 @@ class LandscapePlot(Plot):
         if landscape.optimum is not None:
             x, y = [*landscape.optimum, landscape.problem.best_cost or 0.0][:2]
             canvas.marks(x, y, colours.optimum, "star", 17)
-            canvas.text(x, y, "normal equation" if scene.trained.solution else "optimum", colours.optimum, dy=-11)
+            is_from_above = scene.run and landscape.size > 1 and scene.run.kept_frame(0).theta[landscape.pair[1]] > y
+            name = "normal equation" if scene.trained.solution else "optimum"
+            canvas.text(x, y, name, colours.optimum, 0, 24 if is_from_above else -14)
 
     def paint_top(self, canvas: Canvas, scene: Scene) -> None:
         landscape, frame, current = scene.trained.landscape, scene.frame, scene.trained.track

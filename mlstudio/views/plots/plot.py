@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QHideEvent, QPainter, QPixmap, QShowEvent
+from PySide6.QtGui import QHideEvent, QPainter, QPixmap, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QGraphicsItem, QSizePolicy, QVBoxLayout, QWidget
 
 from mlstudio.learn import Array
@@ -27,6 +27,7 @@ _REACH = 9  # How near, in pixels, the pointer must be to take hold of something
 
 class Plot(QFrame):
     name: str
+    roomy_width = 280
 
     def __init__(self, intents: Intents, *controls: QWidget) -> None:
         super().__init__()
@@ -63,7 +64,8 @@ class Plot(QFrame):
         self.controls = QWidget()
         home = Tool("Fit the view to its contents", self.go_home, "frame")
         export = Tool("Copy or save this plot", lambda: intents.export_plot.emit(self), "save")
-        self.controls.setLayout(row(*controls, home, export, spacing=2))
+        self._tools = (home, export)
+        self.controls.setLayout(row(*controls, *self._tools, spacing=2))
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(10, 4, 5, 4)
         self.column.setSpacing(0)
@@ -123,6 +125,12 @@ class Plot(QFrame):
         self.has_been_moved = False
         self._resized()
 
+    def blank(self) -> None:
+        """With nothing to show, the last data's axes would mislead."""
+        self.across.describe("")
+        self.up.describe("")
+        self.describe("Nothing to show.")
+
     def say(self, note: str, hint: str = "") -> None:
         for caption, text in ((self.note, note), (self.hint, "" if note or theme.current().scale > 1 else hint)):
             if caption.text() != text:
@@ -152,6 +160,11 @@ class Plot(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         self._moved()
         self.intents.refresh.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        # In a narrow plot the title matters more. File ▸ Export and a middle click do the same jobs.
+        for tool in self._tools:
+            tool.setVisible(self.width() > self.roomy_width * theme.current().scale)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.intents.look_at.emit(self.name, None)
@@ -240,7 +253,9 @@ class _View(pg.ViewBox):
 
     def mouseClickEvent(self, event: Any) -> None:
         event.accept()
-        if self._plot.scene and not event.double():
+        if event.button() == Qt.MouseButton.MiddleButton:
+            self._plot.go_home()
+        elif self._plot.scene and not event.double():
             self._plot.click_at(self._plot.scene, *self._at(event.pos()), event.button() == Qt.MouseButton.RightButton)
 
     def hoverEvent(self, event: Any) -> None:

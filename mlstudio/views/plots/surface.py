@@ -33,7 +33,7 @@ class SurfacePlot(Plot):
         self.setAccessibleName("Cost surface; the arrow keys turn it")
         self.title.setText("Cost surface")
         self.describe("The cost as a surface above its contours, with descent's path on both.")
-        self.frame_on(Box(-1.55, 1.55, -1.25, 1.25))
+        self.frame_on(Box(-1.55, 1.55, -1.3, 1.42))
 
     def go_home(self) -> None:
         super().go_home()
@@ -42,7 +42,7 @@ class SurfacePlot(Plot):
     def update_from(self, scene: Scene) -> None:
         self.in_3d.setChecked(True)
         landscape, relief = scene.trained.landscape, scene.relief
-        notes = slice_note(scene, landscape, relief.contours.sampled_rows) if landscape and relief else []
+        notes = slice_note(landscape) if landscape else []
         self.say(" ".join(notes), "Drag to turn the surface.")
         backdrop = (
             relief,

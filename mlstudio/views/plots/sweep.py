@@ -39,13 +39,16 @@ class SweepPlot(Plot):
         self.title.setText("Elbow plot" if is_elbow else f"Error against {name}")
         self.across.describe(name, is_log=sweep.setting == "l2", is_whole=True)
         self.up.describe("least cost found" if is_elbow else "mean loss", is_log=not is_elbow)
-        verdict = f"Least cross-validated error at {name} {number(best.value)}. " if best else ""
+        verdict = f"Best: {name} {number(best.value)}. " if best else ""
         progress = f"Trying each {name}: {len(sweep.trials)} of {len(sweep.values)}…"
         self.say(sweep.note if sweep.is_finished else progress, f"{verdict}Click a point to use it.")
         self.describe(f"The cost for each {name}. {verdict}")
         if self._framing.changed(sweep):
             costs = [cost for trial in sweep.trials for cost in (trial.training, trial.validation) if cost is not None]
-            self.frame_on(Box(*span(_across(sweep, list(sweep.values))), *span(_up(sweep, costs), margin=0.12)))
+            low, high = span(_up(sweep, costs), margin=0.1)  # The legend goes above.
+            self.frame_on(
+                Box(*span(_across(sweep, list(sweep.values))), low, high + (high - low) * 0.3 * (not is_elbow))
+            )
         self.repaint_if((sweep, getattr(scene.settings, sweep.setting)), ())
 
     def paint_backdrop(self, canvas: Canvas, scene: Scene) -> None:

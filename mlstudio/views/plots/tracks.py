@@ -8,7 +8,7 @@ from mlstudio.learn import Array
 from mlstudio.model.scene import Scene
 from mlstudio.model.training import Track
 from mlstudio.views import theme
-from mlstudio.views.plots.canvas import Canvas
+from mlstudio.views.plots.canvas import Canvas, Colour
 
 
 def colour_of(track: Track) -> str:
@@ -16,11 +16,19 @@ def colour_of(track: Track) -> str:
 
 
 def tracks(scene: Scene) -> Iterator[tuple[Track, str]]:
-    """The kept runs of this kind of model and then, to lie on top, the current one; each with its colour."""
+    """The kept runs and then, to lie on top, the current one; each with its colour."""
     if current := scene.trained.track:
-        for track in (*scene.trained.rivals, current):
-            if track.run.settings.model == current.run.settings.model:
-                yield track, colour_of(track)
+        yield from ((track, colour_of(track)) for track in (*scene.trained.rivals, current))
+
+
+def run_legend(scene: Scene) -> list[tuple[str, Colour, str]]:
+    shown = list(tracks(scene))
+    return [("now: " * (not t.kept) + t.label, colour, "line") for t, colour in shown] if len(shown) > 1 else []
+
+
+def legend_goes_with_data(scene: Scene) -> bool:
+    """On a projector, a long legend would cover the small cost plot."""
+    return theme.current().scale > 1 and len(scene.trained.rivals) > 1 and scene.trained.stage is not None
 
 
 def paint_contours(canvas: Canvas, regions: list[tuple[Array, Array]]) -> None:
