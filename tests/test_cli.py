@@ -60,6 +60,7 @@ def test_known_answers(fit, name, options, expected):
         ("years.csv", "--target prize", "prize.*price"),
         ("years.csv", "--alpha=-1", "positive"),
         ("years.csv", "--alpha nan", "positive"),
+        ("years.csv", "--start=1e200,0", "1e100"),
         ("years.csv", "--start=1,2,3", "needs 2"),
         ("years.csv", "--predict=1,2", "needs 1"),
         ("years.csv", "--predict=soon", "soon"),

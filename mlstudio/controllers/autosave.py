@@ -45,6 +45,9 @@ class Autosave(QObject):
     def offer_recovery(self) -> bool:
         """The newest one. Any others are offered at the next start. True if the user takes it."""
         with suppress(OSError):
+            for stray in self._folder.glob("*.lock"):
+                if stray.with_suffix("") != self.path and (lock := _lock_on(stray.with_suffix(""))):
+                    lock.unlock()  # Which removes a dead window's lock.
             for path in sorted(self._folder.glob(f"*{SUFFIX}"), key=lambda path: -path.stat().st_mtime):
                 if path != self.path and (lock := _lock_on(path)):
                     return self._offer(path, lock)

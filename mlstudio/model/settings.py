@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from math import floor, isfinite, log10
+from math import floor, log10
 from typing import Any, Literal
 
 import msgspec
@@ -83,7 +83,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             (0 <= self.seed <= MAX_SEED, f"The seed must be from 0 to {MAX_SEED:,}."),
             (0 < self.test_share < 1, "The test share must lie between 0 and 1."),
             (0 < self.threshold < 1, "The threshold must lie between 0 and 1."),
-            (all(map(isfinite, self.start or ())), "The start must be made of finite numbers."),
+            (all(abs(value) <= 1e100 for value in self.start or ()), "The start must be numbers no larger than 1e100."),
             (all(0 <= row < 1 << 31 for row in self.picked), "A picked row must be a row of the table."),
             (self.optimiser in OPTIMISERS, f"The optimiser must be one of: {', '.join(OPTIMISERS)}."),
         ):

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from mlstudio.data.examples import EXAMPLES
+from mlstudio.errors import InputError
 from mlstudio.learn.optimisers import OPTIMISERS
 from mlstudio.model.experiment import example
 from mlstudio.model.run import begin, train
@@ -210,3 +211,9 @@ def test_a_yes_or_no_column_is_its_own_square(x, raw_powers):
 def test_scaling_does_not_break_a_tie_between_centres():
     result = fit_experiment(experiment_of([1, 2, 4, 6, 9], None, "kmeans", k=2, start=(4.0, 8.0), steps=1))
     assert result["sizes"] == [4, 1]
+
+
+@pytest.mark.parametrize(("x_size", "y_size"), [(1e300, 1), (1, 1e-300), (1e-99, 1e99), (1e99, 1e-99)])
+def test_values_too_extreme_to_square_are_refused(x_size, y_size):
+    with pytest.raises(InputError, match="square"):
+        train(experiment_of(np.array([1, 2, 5]) * x_size, np.array([1, 3, 4]) * y_size, scaling="none"))

@@ -107,6 +107,9 @@ class Supervised(Slope):
         if self.optimum:
             self.best_cost = self.optimum.cost
             self.optimum.theta[self._unused] = 0
+            if (size := np.abs(self.optimum.theta).max()) > 1e120 or 0 < size < 1e-120:
+                message = "The features and the target differ so much in size that θ could not be squared safely."
+                raise Fixable(message, "Scale the features", scaling="zscore")
 
         left_out = [self.design.term_names[j] for j in range(len(terms)) if self._is_constant(j)]
         verbs = "is constant, so it is" if len(left_out) == 1 else "are constant, so they are"
