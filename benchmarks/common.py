@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, sleep
 
 import numpy as np
 
@@ -38,6 +38,7 @@ def best_times(*works: Callable[[], object], repeats: int = 5) -> list[float]:
     """The works take turns, so that a busy spell of the machine hits them alike."""
     times = np.empty((repeats, len(works)))
     for repeat, place in np.ndindex(times.shape):
+        sleep(0.2 * (repeats > 1))  # BLAS threads spin for a while after a call, and would slow the next work.
         began = perf_counter()
         works[place]()
         times[repeat, place] = perf_counter() - began

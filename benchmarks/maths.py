@@ -1,4 +1,4 @@
-"""The engine against plain numpy and scikit-learn. Ours has one BLAS thread, as in the app; the baselines have all."""
+"""The engine against plain numpy and scikit-learn. BLAS has one thread for us, as in the app, and all for them."""
 
 from argparse import Namespace
 from collections.abc import Callable

@@ -1,8 +1,13 @@
 """How long work stays polite. Loops call `breathe`; a worker thread listens, to yield, show progress or cancel."""
 
-from collections.abc import Callable, Iterator
-from contextvars import ContextVar
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar, copy_context
+from typing import TypeVar
 
+Part = TypeVar("Part")
+Result = TypeVar("Result")
 listener: ContextVar[Callable[[float | None], None] | None] = ContextVar("listener", default=None)
 
 
@@ -23,3 +28,22 @@ def blocks(rows: int, width: int = 1, cells: int = 1 << 17) -> Iterator[slice]:
         if first:
             breathe()
         yield slice(first, first + size)
+
+
+def on_all_cores(work: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
+    """numpy lets go of Python while it computes, so threads can share out large blocks. Results keep their order."""
+
+    def some(share: Sequence[Part]) -> list[Result]:
+        results = []
+        for part in share:
+            breathe()
+            results.append(work(part))
+        return results
+
+    cores = min(os.cpu_count() or 1, len(parts) // 4, 4)
+    if cores < 2:
+        return some(parts)
+    first, *rest = (parts[len(parts) * core // cores : len(parts) * (core + 1) // cores] for core in range(cores))
+    with ThreadPoolExecutor(cores - 1) as pool:
+        others = [pool.submit(copy_context().run, some, share) for share in rest]
+        return some(first) + [result for other in others for result in other.result()]

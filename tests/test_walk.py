@@ -227,7 +227,7 @@ class Walker(Driver):
         """What is on screen must equal what painting from nothing gives."""
         for plot in self.window.board.shown:
             shown = self.picture(plot.name)
-            plot.repaint_if((object(),), ())
+            plot.repaint_if((), (), ground=(object(),))
             assert np.array_equal(shown, self.picture(plot.name)), f"The {plot.name} plot is stale."
 
 

@@ -85,12 +85,10 @@ class Extras(QObject):
         if not box:
             return {}
         key = (landscape, box)
-        if landscape.is_cheap:
-            return {"contours": self._get("contours", key, (), lambda: landscape.contours(box), is_quick=True)}
         fine = (
             None
             if is_dragging and self._asked.get("fine") != (key,)
-            else self._get("fine", key, (), lambda: landscape.contours(box))
+            else self._get("fine", key, (), lambda: landscape.contours(box), landscape.is_cheap)
         )
         is_quick = landscape.size < 50
         return {

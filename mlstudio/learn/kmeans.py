@@ -10,7 +10,7 @@ from mlstudio.learn.history import Steps
 from mlstudio.learn.judge import Ending, Judge
 from mlstudio.learn.optimisers.base import Method, Step
 from mlstudio.learn.shuffle import uniform
-from mlstudio.pace import blocks, breathe
+from mlstudio.pace import blocks, breathe, on_all_cores
 
 _SURELY_LESS = 1 - 1e-12  # Scaling rounds, and must not break a tie.
 
@@ -31,6 +31,13 @@ def nearest(points: Array, centres: Array) -> tuple[Array, Array]:
         np.maximum(labels, (distances < best * _SURELY_LESS).view(np.uint8) * np.uint8(label), out=labels)
         np.minimum(best, distances, out=best)
     return labels, best
+
+
+def _tally(points: Array, centres: Array) -> tuple[list[int], Array, float]:
+    """How many of these points each centre gets, their sum, and the cost."""
+    labels, distances = nearest(points, centres)
+    members = labels == np.arange(len(centres), dtype=np.uint8)[:, None]
+    return [int(np.count_nonzero(member)) for member in members], members.astype(float) @ points.T, distances.sum()
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,20 +71,15 @@ class KMeans(Method):
         latest = self._latest
         if latest is not None and np.array_equal(latest.centres, centres):
             return latest
-        sizes, sums, cost = np.zeros(self.k, np.intp), np.zeros(centres.shape), 0.0
-        for some in blocks(self.points.shape[1], cells=1 << 14):
-            points = self.points[:, some]
-            labels, distances = nearest(points, centres)
-            members = labels == np.arange(self.k, dtype=np.uint8)[:, None]
-            sizes += [np.count_nonzero(member) for member in members]
-            sums += members.astype(float) @ points.T
-            cost += float(distances.sum())
+        parts = list(blocks(self.points.shape[1], self.k, cells=1 << 18))
+        tallies = on_all_cores(lambda some: _tally(self.points[:, some], centres), parts)
+        sizes, sums, cost = (np.sum(totals, axis=0) for totals in zip(*tallies, strict=True))
         means = np.where(sizes[:, None] > 0, sums / np.maximum(sizes, 1)[:, None], centres)
         # Moving a centre by d to its points' mean saves each of them d², on average.
         after = cost - float(sizes @ ((means - centres) ** 2).sum(axis=1))
         if after < cost / 100:  # That subtraction has cost digits, so measure afresh.
             after = float(((self.points - means[nearest(self.points, centres)[0]].T) ** 2).sum())
-        self._latest = latest = Assignment(centres.copy(), sizes, means, cost, after)
+        self._latest = latest = Assignment(centres.copy(), sizes, means, float(cost), float(after))
         return latest
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from mlstudio.learn import Array
 from mlstudio.learn.losses import Loss
-from mlstudio.pace import blocks, breathe
+from mlstudio.pace import blocks, breathe, on_all_cores
 
 
 class Objective(ABC):
@@ -37,12 +37,11 @@ class DataCost(Objective):
 
     def cost_and_gradient(self, theta: Array) -> tuple[float, Array]:
         weights = theta.reshape(self.shape)
-        cost, gradient = self._block(weights, *self._blocks[0])
-        for X, y in self._blocks[1:]:
-            breathe()
-            more_cost, more_gradient = self._block(weights, X, y)
-            cost += more_cost
-            gradient += more_gradient
+        if len(self._blocks) == 1:
+            cost, gradient = self._block(weights, self.X, self.y)
+        else:
+            costs, gradients = zip(*on_all_cores(lambda rows: self._block(weights, *rows), self._blocks), strict=True)
+            cost, gradient = sum(costs), np.sum(gradients, axis=0)
         if self._lambdas is not None:
             pull = self._lambdas * theta
             cost += float(pull @ theta) / 2

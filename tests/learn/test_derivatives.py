@@ -1,3 +1,5 @@
+import random
+from contextlib import suppress
 from decimal import Decimal, localcontext
 
 import numpy as np
@@ -8,6 +10,8 @@ from mlstudio.learn.calculus import TypedFunction
 from mlstudio.learn.formula import FUNCTIONS, parse
 from mlstudio.learn.losses import choose_loss
 from mlstudio.learn.objective import DataCost
+from mlstudio.model.run import begin
+from tests.making import function_of
 
 
 def assert_derivatives_agree(objective, theta):
@@ -21,11 +25,11 @@ def assert_derivatives_agree(objective, theta):
 
 
 def random_cost(classes, rows, weight=1.0, l2=0.0):
-    random = np.random.default_rng(classes)
-    y = random.integers(classes, size=rows) if classes else random.normal(size=rows)
-    X = np.asfortranarray(random.normal(size=(rows, 3)))
+    chance = np.random.default_rng(classes)
+    y = chance.integers(classes, size=rows) if classes else chance.normal(size=rows)
+    X = np.asfortranarray(chance.normal(size=(rows, 3)))
     objective = DataCost(choose_loss(classes), X, y.astype(float), weight, np.array([0, l2, l2]))
-    return objective, random.normal(size=3 * objective.loss.scores)
+    return objective, chance.normal(size=3 * objective.loss.scores)
 
 
 @pytest.mark.parametrize("classes", [0, 2, 3, 5])
@@ -36,7 +40,7 @@ def test_every_loss_matches_finite_differences(classes, weight, l2):
 
 @pytest.mark.parametrize("classes", [0, 2])
 def test_the_fast_paths_give_the_plain_formulas_numbers(classes):
-    objective, theta = random_cost(classes, 70_001, 1 / 70_001)
+    objective, theta = random_cost(classes, 300_001, 1 / 300_001)
     X, y = objective.X, objective.y
     h = 1 / (1 + np.exp(-X @ theta)) if classes else X @ theta
     plain = -np.mean(y * np.log(h) + (1 - y) * np.log(1 - h)) if classes else np.mean((h - y) ** 2) / 2
@@ -110,3 +114,16 @@ def test_an_error_points_to_its_place(formula, place):
 def test_huge_and_deep_formulas_are_refused(formula):
     with pytest.raises(InputError, match=r"limit|nested"):
         parse(formula, "wb")
+
+
+def test_any_formula_runs_or_gets_a_message():
+    chance, ran = random.Random(0), 0
+    pieces = [*"wwwbb+-*/^^(())||2390.,e ²√π", *FUNCTIONS, "1e308", "1e-320", "\0", "İ", "٣", "**"]
+    for _ in range(4000):
+        text = "".join(chance.choices(pieces, k=chance.choice([1, 2, 3, 4, 6, 9, 90])))
+        with suppress(InputError):
+            run = begin(function_of(text, steps=3))
+            run.descent.advance(until=2)
+            assert np.isfinite(run.frame(2).theta).all(), text
+            ran += 1
+    assert ran > 100

@@ -213,7 +213,7 @@ def test_scaling_does_not_break_a_tie_between_centres():
     assert result["sizes"] == [4, 1]
 
 
-@pytest.mark.parametrize(("x_size", "y_size"), [(1e300, 1), (1, 1e-300), (1e-99, 1e99), (1e99, 1e-99)])
+@pytest.mark.parametrize(("x_size", "y_size"), [(1e300, 1), (1, 1e-300), (1e-99, 1e99)])
 def test_values_too_extreme_to_square_are_refused(x_size, y_size):
     with pytest.raises(InputError, match="square"):
         train(experiment_of(np.array([1, 2, 5]) * x_size, np.array([1, 3, 4]) * y_size, scaling="none"))

@@ -38,9 +38,12 @@ class LogLoss(ClassLoss):
         u, beyond = signs * z, 0.0
         if u.max() > _SATURATED:
             u, beyond = np.minimum(u, _SATURATED), float(np.maximum(u - _SATURATED, 0).sum())
-        odds = np.exp(u)
+        odds = np.exp(u, out=u)
         one_plus_odds = 1 + odds
-        return _sum_of_logs(odds, one_plus_odds) + beyond, signs * odds / one_plus_odds
+        total, slopes = _sum_of_logs(odds, one_plus_odds) + beyond, signs
+        slopes *= odds
+        slopes /= one_plus_odds
+        return total, slopes
 
     def curvatures(self, z: Array, y: Array) -> Array:
         tail = np.exp(-np.abs(z))

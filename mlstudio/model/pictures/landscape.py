@@ -13,7 +13,7 @@ from mlstudio.model.problems import AnyFunction, Slope, Supervised
 from mlstudio.model.run import Run
 
 _LEVELS = 13
-_SAMPLE, _ROUGH_SAMPLE = 2000, 150
+_SAMPLE, _ROUGH_SAMPLE = 2000, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +116,7 @@ class Landscape:
     @property
     def sampled_rows(self) -> int:
         """How many rows the finished picture is drawn from, if not all."""
-        return self._sampled(_SAMPLE if self.size > 1 else _ROUGH_SAMPLE)
+        return self._sampled(_SAMPLE)
 
     @property
     def is_cheap(self) -> bool:
@@ -126,10 +126,10 @@ class Landscape:
 
     def curve(self, left: float, right: float) -> tuple[Array, Array]:
         xs = np.linspace(left, right, 300)
-        return xs, self.heights(xs[:, None], rough=True)
+        return xs, self.heights(xs[:, None])
 
     def contours(self, box: Box, rough: bool = False) -> Contours:
-        side = 200 if isinstance(self.problem, AnyFunction) else 33 if rough else 71
+        side = (70 if rough else 200) if isinstance(self.problem, AnyFunction) else 29 if rough else 71
         places = self._mesh(box, side)
         costs = self.heights(places.reshape(-1, 2), rough).reshape(side, side)
         return _traced(places, costs, rough)
@@ -164,7 +164,7 @@ def _traced(places: Array, costs: Array, is_rough: bool) -> Contours:
     known = np.sort(costs[np.isfinite(costs)])
     if not len(known):
         return Contours(known, [], is_rough)
-    shares = (np.arange(1, _LEVELS + 1) / (_LEVELS + 0.7)) ** 1.7
+    shares = (np.arange(1, _LEVELS + 1, 2 if is_rough else 1) / (_LEVELS + 0.7)) ** 1.7
     levels = np.unique(known[(shares * (len(known) - 1)).astype(np.intp)])
     floor = known[0] - abs(known[0]) - 1
     tracer = contour_generator(places[..., 0], places[..., 1], costs, fill_type="ChunkCombinedOffset")

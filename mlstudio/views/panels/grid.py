@@ -71,7 +71,6 @@ class Grid(QTableView):
             self.horizontalHeader().viewport().update()
         self._widen(is_new_shape)
         self.viewport().update()
-        self.setVisible(bool(listing.rows))
 
     def _widen(self, afresh: bool) -> None:
         """Columns grow to fit and do not shrink, so they hold still during playback."""

@@ -21,7 +21,7 @@ from mlstudio.views.panels.drawer import Page
 from mlstudio.views.panels.grid import Grid
 from mlstudio.views.panels.sheet import Sheet
 from mlstudio.views.plots.valleys import Valleys
-from mlstudio.views.widgets import Caption, Watch, button, row, stacked
+from mlstudio.views.widgets import Caption, Watch, button, row, stacked, toggle
 
 _NO_ROWS = np.empty(0, np.intp)
 
@@ -73,12 +73,13 @@ class ResultPage(Page):
         )
         self.exact = Caption(12, "optimum")
         self.copy = button("Copy equation", self._copy, "With enough digits to reproduce the predictions")
-        grids = row(self.parameters, self.quality, self.confusion, spacing=14)
-        grids.setStretch(0, 1)
-        self.parameters.setMinimumWidth(400)
-        self.column.addLayout(grids, 1)
-        self.column.addLayout(row(self.exact, self.copy))
-        self._watch, self._equation = Watch(), list[str]()
+        # Where there is no room for all the tables, these choose between them.
+        self.halves = [
+            toggle(text, "", partial(self._choose_half, half)) for half, text in enumerate(("Parameters", "Scores"))
+        ]
+        self.column.addLayout(row(self.parameters, self.quality, self.confusion, spacing=14), 1)
+        self.column.addLayout(row(*self.halves, self.exact, self.copy))
+        self._watch, self._equation, self._half = Watch(), list[str](), 0
 
     def draw(self, scene: Scene) -> None:
         if self._watch.changed(scene.frame, scene.reading, scene.trained.solution, scene.display):
@@ -88,6 +89,18 @@ class ResultPage(Page):
             problem, self._equation = scene.supervised, scene.equation
             self.exact.setText(exact_verdict(problem).message if problem and scene.trained.solution else "")
             self.copy.setVisible(bool(problem))
+        grids = {self.parameters: 0, self.quality: 1, self.confusion: 1}
+        needed = sum(grid.sizeHint().width() + 14 for grid in grids if grid.listing.rows)
+        is_crowded = needed > self.width() + 30 and bool(self.quality.listing.rows)
+        for grid, half in grids.items():
+            grid.setVisible(bool(grid.listing.rows) and (half == self._half or not is_crowded))
+        for half, tab in enumerate(self.halves):
+            tab.setVisible(is_crowded)
+            tab.setChecked(half == self._half)
+
+    def _choose_half(self, half: int, _: bool) -> None:
+        self._half = half
+        self.intents.refresh.emit()
 
     def _copy(self) -> None:
         QApplication.clipboard().setText("\n".join(self._equation))
@@ -116,7 +129,7 @@ class RunsPage(Page):
         self.valleys = Valleys(intents)
         line = row(stacked(self.keep, *self.races.values(), self.remove), self.grid, self.valleys, spacing=10)
         line.setStretchFactor(self.grid, 1)
-        self.grid.setMinimumWidth(400)
+        self.grid.setMinimumWidth(380)
         self.column.addLayout(line)
 
     def draw(self, scene: Scene) -> None:
@@ -187,6 +200,7 @@ class PredictPage(Page):
             )
         ]
         self.grid.show_listing(Listing.of_rows(["; ".join(names), *columns, ""], rows))
+        self.grid.setVisible(bool(rows))
         self.clear.setEnabled(bool(rows))
 
     def take_focus(self) -> None:

@@ -8,13 +8,14 @@ import pyqtgraph as pg
 from mlstudio.model.dataset import Variable
 from mlstudio.model.notation import number
 from mlstudio.views import theme
-from mlstudio.views.widgets import Watch, as_html
+from mlstudio.views.widgets import as_html
 
 
 class Axis(pg.AxisItem):
     def __init__(self, side: str) -> None:
         super().__init__(side, maxTickLength=0)
-        self.title, self._watch = "", Watch()
+        self.title = ""
+        self.look: tuple[object, ...] = ()
         self._variable: Variable | None = None
         self._is_log = self._is_whole = False
         self.enableAutoSIPrefix(False)
@@ -23,9 +24,11 @@ class Axis(pg.AxisItem):
         self, title: str, variable: Variable | None = None, is_log: bool = False, is_whole: bool = False
     ) -> None:
         """With `is_log`, the plot's coordinates are already logarithms."""
-        colours, kind = theme.current(), variable and (variable.kind, variable.levels)
-        if not self._watch.changed(title, kind, is_log, is_whole, colours):
+        colours = theme.current()
+        look = (title, variable and (variable.kind, variable.levels), is_log, is_whole, colours)
+        if look == self.look:
             return
+        self.look = look
         self.title, self._variable, self._is_log, self._is_whole = title, variable, is_log, is_whole
         self.setPen(colours.line)
         self.setTextPen(colours.faint)

@@ -30,6 +30,8 @@ class Board(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(6)
         self._grid.setSizeConstraint(QGridLayout.SizeConstraint.SetNoConstraint)
+        for name in ("fit", "contour", "cost"):  # Built now, so that Tab reaches them in this order.
+            self.plot(name).hide()
 
     def plot(self, name: str) -> Plot:
         if name not in self._built:

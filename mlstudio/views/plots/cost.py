@@ -75,7 +75,6 @@ class CostPlot(Plot):
         )
 
     def paint_backdrop(self, canvas: Canvas, scene: Scene) -> None:
-        self.paint_grid(canvas)
         best = scene.run.problem.best_cost if scene.run else None
         if best is not None and (best or not self._is_log):
             floor = float(self._height(best))

@@ -16,7 +16,7 @@ from mlstudio.views.plots.fit_painting import FitPainter
 from mlstudio.views.plots.plot import Drag, Plot
 from mlstudio.views.widgets import Caption, Choice, Watch, toggle
 
-_TITLES = {"linear": "Data and fit", "logistic": "Classes", "kmeans": "Clusters"}
+_TITLES = {"linear": "Data", "logistic": "Classes", "kmeans": "Clusters"}
 _SPRAY_PIXELS = 16
 
 
@@ -65,8 +65,8 @@ class FitPlot(Plot):
         self.say(self._note(stage) if stage else "", self._hint(scene))
         finished = trained.track.run.descent if trained.track and trained.track.verdict else None
         top = (scene.frame, scene.cursor, trained.rivals, trained.workspace, scene.display, scene.lit_rows.tobytes())
-        backdrop = (stage, scene.density, finished, bool(scene.run), scene.settings.threshold, scene.restrictions)
-        self.repaint_if(backdrop, top)
+        backdrop = (finished, scene.settings.threshold, scene.restrictions)
+        self.repaint_if(backdrop, top, ground=(stage, scene.density, bool(scene.run)))
 
     def _offer_options(self, scene: Scene, stage: Stage | None) -> None:
         names = [feature.name for feature in stage.dataset.features] if stage else []
@@ -140,9 +140,13 @@ class FitPlot(Plot):
         other = " or a centre" if scene.settings.model == "kmeans" else " or the line" if has_line else ""
         return f"Click to add a point, right-click to delete. Drag a point{other}."
 
-    def paint_backdrop(self, canvas: Canvas, scene: Scene) -> None:
+    def paint_ground(self, canvas: Canvas, scene: Scene) -> None:
         if stage := scene.trained.stage:
             self.paint_grid(canvas)
+            FitPainter(canvas, scene, stage).ground()
+
+    def paint_backdrop(self, canvas: Canvas, scene: Scene) -> None:
+        if (stage := scene.trained.stage) and stage.has_still_points:
             FitPainter(canvas, scene, stage).backdrop()
 
     def paint_top(self, canvas: Canvas, scene: Scene) -> None:

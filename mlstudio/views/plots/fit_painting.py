@@ -22,7 +22,7 @@ class FitPainter:
         self.x, self.y = stage.across.values[stage.shown], stage.up.values[stage.shown]
         self.is_clustering = stage.dataset.settings.model == "kmeans"
 
-    def backdrop(self) -> None:
+    def ground(self) -> None:
         stage, scene, canvas, box = self.stage, self.scene, self.canvas, self.canvas.box
         if not stage.has_still_points:
             perfect = list(box[:2]) if stage.kind == "actual" else [0.0, 0.0]
@@ -36,7 +36,9 @@ class FitPainter:
             canvas.shade(amounts**2, colours, scene.density.box, opacity, at_nodes=False)
         if not stage.is_sampled and not (self.is_clustering and scene.run):
             self._points(self.x, self.y)
-        track = scene.trained.track
+
+    def backdrop(self) -> None:
+        scene, track = self.scene, self.scene.trained.track
         if scene.supervised and track and track.verdict and not scene.restrictions.is_veiled:
             destination = scene.supervised.fit(track.steps.thetas[-1])
             self._model(destination, theme.mix(self.colours.paper, self.colours.accent, 0.4), 1.3)

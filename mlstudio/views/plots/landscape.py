@@ -77,8 +77,8 @@ class LandscapePlot(Plot):
         hint = "θ is in scaled units. Click to choose a start." if is_scaled else "Click to choose a start."
         hint *= bool(landscape) and "start" not in scene.restrictions.locked
         self.say(" ".join(self._notes(scene, landscape)) if landscape else "", hint)
-        backdrop = (landscape, scene.contours, scene.trained.milestones, scene.restrictions)
-        self.repaint_if((*backdrop, scene.trained.solution), (frame, scene.cursor))
+        backdrop = (scene.trained.milestones, scene.restrictions, scene.trained.solution)
+        self.repaint_if(backdrop, (frame, scene.cursor), ground=(landscape, scene.contours))
 
     def _label(self, scene: Scene, landscape: Landscape) -> None:
         if self._names.changed(landscape, scene.display.use_w_and_b, theme.current()):
@@ -111,15 +111,18 @@ class LandscapePlot(Plot):
         assert track.path is not None
         return track.path[:, landscape.pair] if landscape.size > 1 else np.column_stack([track.path, track.steps.costs])
 
+    def paint_ground(self, canvas: Canvas, scene: Scene) -> None:
+        landscape = scene.trained.landscape
+        if landscape and landscape.size == 1:
+            self.paint_grid(canvas)
+            canvas.line(*landscape.curve(*canvas.box[:2]), canvas.theme.points, 2)
+        elif scene.contours:
+            paint_contours(canvas, scene.contours.regions)
+
     def paint_backdrop(self, canvas: Canvas, scene: Scene) -> None:
         landscape, colours = scene.trained.landscape, canvas.theme
         if landscape is None:
             return
-        if landscape.size == 1:
-            self.paint_grid(canvas)
-            canvas.line(*landscape.curve(*canvas.box[:2]), colours.points, 2)
-        elif scene.contours:
-            paint_contours(canvas, scene.contours.regions)
         for track, colour in tracks(scene):
             if track.path is not None:
                 points = self._points(landscape, track)

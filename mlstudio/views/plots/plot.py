@@ -1,6 +1,7 @@
-"""What all plots share: a card with a heading, pyqtgraph's axes with pan and zoom, and two layers of paint.
+"""What all plots share: a card with a heading, pyqtgraph's axes with pan and zoom, and three layers of paint.
 
-The backdrop is painted once and kept as a picture. Only the top layer is painted at every step.
+The ground changes with the data, and the backdrop with the run; both are kept as pictures. Only the top layer is
+painted at every step.
 """
 
 from collections.abc import Callable
@@ -39,6 +40,7 @@ class Plot(QFrame):
         self.has_been_moved = False
         self._home, self._backdrop, self._top, self._look = Box(0, 1, 0, 1), Watch(), Watch(), Watch()
 
+        self._ground = Watch()
         self.view = _View(self)
         self.across, self.up = Axis("bottom"), Axis("left")
         self.surface = pg.GraphicsView()
@@ -81,6 +83,10 @@ class Plot(QFrame):
         """Set the title, axes and framing, and call `repaint_if`."""
         raise NotImplementedError
 
+    def paint_ground(self, canvas: Canvas, scene: Scene) -> None:
+        """Unless a plot has more to put there."""
+        self.paint_grid(canvas)
+
     def paint_backdrop(self, canvas: Canvas, scene: Scene) -> None:
         raise NotImplementedError
 
@@ -107,11 +113,16 @@ class Plot(QFrame):
             self.surface.setBackground(theme.current().paper)
         self.update_from(scene)
 
-    def repaint_if(self, backdrop: tuple[object, ...], top: tuple[object, ...]) -> None:
+    def repaint_if(
+        self, backdrop: tuple[object, ...], top: tuple[object, ...], ground: tuple[object, ...] = ()
+    ) -> None:
         """Name what each layer is painted from."""
-        if self._backdrop.changed(theme.current(), *backdrop):
-            self._layers.picture = None
-        if self._top.changed(*top) or self._layers.picture is None:
+        pictures = self._layers.pictures
+        if self._ground.changed(theme.current(), self.across.look, self.up.look, *ground):
+            pictures.clear()
+        if self._backdrop.changed(*backdrop):
+            del pictures[1:]
+        if self._top.changed(*top) or len(pictures) < 2:
             self._layers.update()
 
     def frame_on(self, box: Box, equal_axes: bool = False, insist: bool = True) -> None:
@@ -189,14 +200,14 @@ class _Layers(pg.GraphicsObject):
     def __init__(self, plot: Plot) -> None:
         super().__init__(plot.view)
         self._plot, self._area, self._box = plot, QRectF(), Box(0, 1, 0, 1)
-        self.picture: QPixmap | None = None
+        self.pictures: list[QPixmap] = []  # The ground, then the backdrop on it.
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
         plot.view.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape, False)
 
     def fit_to(self, area: QRectF, box: Box) -> None:
         if (area, box) != (self._area, self._box):
             self.prepareGeometryChange()
-            self._area, self._box, self.picture = area, box, None
+            self._area, self._box, self.pictures = area, box, []
             self.update()
 
     def boundingRect(self) -> QRectF:
@@ -207,18 +218,26 @@ class _Layers(pg.GraphicsObject):
         if plot.scene is None or area.width() < 2 or area.height() < 2 or not (box.width > 0 and box.height > 0):
             return
         painter.setClipRect(area.toRect(), Qt.ClipOperation.IntersectClip)
+        still_layers = (plot.paint_ground, plot.paint_backdrop)
         if plot.is_exporting:
-            plot.paint_backdrop(Canvas(painter, area, box, as_vectors=True), plot.scene)
+            for paint in still_layers:
+                paint(Canvas(painter, area, box, as_vectors=True), plot.scene)
         else:
             ratio = painter.device().devicePixelRatioF()
-            if self.picture is None or self.picture.devicePixelRatio() != ratio:
-                self.picture = QPixmap((area.size() * ratio).toSize())
-                self.picture.setDevicePixelRatio(ratio)
-                self.picture.fill(theme.current().paper)
-                with QPainter(self.picture) as backdrop:
-                    plot.paint_backdrop(Canvas(backdrop, area, box), plot.scene)
-            painter.drawPixmap(QPointF(), self.picture)
+            self.pictures = [picture for picture in self.pictures if picture.devicePixelRatio() == ratio]
+            for paint in still_layers[len(self.pictures) :]:
+                self.pictures.append(self.pictures[0].copy() if self.pictures else _blank(area, ratio))
+                with QPainter(self.pictures[-1]) as on_picture:
+                    paint(Canvas(on_picture, area, box), plot.scene)
+            painter.drawPixmap(QPointF(), self.pictures[-1])
         plot.paint_top(Canvas(painter, area, box, plot.is_exporting), plot.scene)
+
+
+def _blank(area: QRectF, ratio: float) -> QPixmap:
+    picture = QPixmap((area.size() * ratio).toSize())
+    picture.setDevicePixelRatio(ratio)
+    picture.fill(theme.current().paper)
+    return picture
 
 
 class _View(pg.ViewBox):

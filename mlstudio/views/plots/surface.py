@@ -69,6 +69,9 @@ class SurfacePlot(Plot):
         else:
             super().keyPressEvent(event)
 
+    def paint_ground(self, canvas: Canvas, scene: Scene) -> None:
+        """It has no grid."""
+
     def paint_backdrop(self, canvas: Canvas, scene: Scene) -> None:
         landscape, relief, colours = scene.trained.landscape, scene.relief, canvas.theme
         if not (landscape and relief):

@@ -54,7 +54,6 @@ class SweepPlot(Plot):
     def paint_backdrop(self, canvas: Canvas, scene: Scene) -> None:
         if not (sweep := scene.sweep):
             return
-        self.paint_grid(canvas)
         colours, x = canvas.theme, _across(sweep, [trial.value for trial in sweep.trials])
         canvas.line(
             _across(sweep, getattr(scene.settings, sweep.setting)), list(canvas.box[2:]), colours.faint, 1, True

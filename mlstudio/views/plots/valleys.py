@@ -33,18 +33,23 @@ class Valleys(QWidget):
         return QSize(92 * len(self.valleys), 120)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, pitch = theme.current(), self.width() / max(len(self.valleys), 1)
-        side = min(pitch - 6, self.height() - 56)
+        colours = theme.current()
+        across = 3 if self.width() < 300 else max(len(self.valleys), 1)
+        pitch, depth = self.width() / across, (self.height() - 21) / max(-(-len(self.valleys) // across), 1)
+        side = min(pitch - 6, depth - 34)
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(colours.paper))
             painter.setFont(theme.font(12))
             painter.setPen(QColor(colours.faint))
-            painter.drawText(QRectF(3, 0, self.width(), 18), "The cost under each scaling, with its condition number")
+            painter.drawText(QRectF(3, 0, self.width(), 18), "Contours and condition numbers")
             for place, valley in enumerate(self.valleys):
-                area, colour = QRectF(place * pitch + 3, 21, side, side), colour_of(valley.track)
+                area, colour = (
+                    QRectF(place % across * pitch + 3, 21 + place // across * depth, side, side),
+                    colour_of(valley.track),
+                )
                 painter.setClipRect(area)
                 canvas = Canvas(painter, area, valley.box)
-                paint_contours(canvas, valley.contours.regions[::2])
+                paint_contours(canvas, valley.contours.regions)
                 canvas.marks(valley.optimum[0], valley.optimum[1], colours.optimum, "star", 12)
                 canvas.line(valley.path[:, 0], valley.path[:, 1], colour, 1.6)
                 canvas.marks(valley.path[-1, 0], valley.path[-1, 1], colour, size=6)
@@ -54,7 +59,7 @@ class Valleys(QWidget):
                 painter.drawRect(area)
                 painter.setPen(QColor(colour))
                 painter.drawText(
-                    area.translated(0, side + 2),
+                    area.adjusted(-8, side + 1, 8, 34),
                     Qt.AlignmentFlag.AlignHCenter,
                     f"{valley.name}\n{number(valley.condition, 2)}",
                 )
