@@ -65,35 +65,24 @@ class Extras(QObject):
         return found
 
     def _landscape(self, trained: Trained, is_dragging: bool) -> dict[str, Any]:
-        landscape, run, box = trained.landscape, trained.run, self.boxes.get("contour")
-        if not (landscape and landscape.size > 1 and run and trained.track):
+        landscape, track, box = trained.landscape, trained.track, self.boxes.get("contour")
+        if not (landscape and landscape.size > 1 and track):
             return {}
         # While a point is dragged, the last picture stands until the next is ready.
-        owner = (landscape.size, landscape.pair) if is_dragging else landscape
+        owner, is_cheap = (landscape.size, landscape.pair) if is_dragging else landscape, landscape.is_cheap
         if self.boxes.get("surface"):
-            ground = self._get("ground", landscape, (run.settings.start,), lambda: landscape.framing(run)[0], True)
-            assert ground
-            tracks = (trained.track, *trained.rivals)
-            return {
-                "relief": self._get(
-                    "relief", owner, (landscape, ground), lambda: landscape.relief(ground), landscape.is_cheap
-                ),
-                "path_heights": self._get(
-                    "heights", landscape, tracks, lambda: path_heights(landscape, tracks), landscape.is_cheap
-                ),
-            }
+            ground, tracks = landscape.framing(track.run)[0], (track, *trained.rivals)
+            relief = self._get("relief", owner, (landscape, ground), lambda: landscape.relief(ground), is_cheap)
+            heights = self._get("heights", landscape, tracks, lambda: path_heights(landscape, tracks), is_cheap)
+            return {"relief": relief, "path_heights": heights}
         if not box:
             return {}
-        key = (landscape, box)
-        fine = (
-            None
-            if is_dragging and self._asked.get("fine") != (key,)
-            else self._get("fine", key, (), lambda: landscape.contours(box), landscape.is_cheap)
-        )
-        is_quick = landscape.size < 50
-        return {
-            "contours": fine or self._get("contours", owner, key, lambda: landscape.contours(box, rough=True), is_quick)
-        }
+        view, contours = (landscape, box), None
+        if not is_dragging or self._asked.get("fine") == (view,):
+            contours = self._get("fine", view, (), lambda: landscape.contours(box), is_cheap)
+        if contours is None:
+            contours = self._get("rough", owner, view, lambda: landscape.contours(box, rough=True), landscape.size < 50)
+        return {"contours": contours}
 
     def _sweep(self, trained: Trained) -> Sweep | None:
         dataset, settings, setting = trained.dataset, trained.workspace.experiment.settings, self.swept

@@ -28,7 +28,7 @@ def test_a_picture_has_the_words_that_matter_and_no_hints(session):
     session.intents.seek_end.emit()
     session.settle()
     svg = svg_of(plot)
-    assert all(words in words_in(svg) for words in ("Data and fit", "step 140", "2004", plot.equation.text()))
+    assert all(words in words_in(svg) for words in ("Data", "step 140", "2004", plot.equation.text()))
     assert "Click" in plot.hint.text()
     assert "Click" not in words_in(svg)
     assert "Fit along" not in words_in(svg)

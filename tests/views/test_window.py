@@ -182,6 +182,13 @@ def test_the_surface_turns(user):
     assert (before != user.picture("surface")).any(axis=-1).mean() > 0.1
 
 
+def test_a_boundary_beyond_all_numbers_is_left_out(open_session):
+    user = Driver(open_session(Workspace(experiment_of([1, 2, 3, 4], [0, 1, 0, 1], "logistic", alpha=1e300))))
+    user.plot("fit").view.scaleBy((1e12, 1))
+    user.key(Key.Key_End)
+    assert not user.shows("fit", LIGHT.accent, user.plot("fit").box.right / 2, 0.5)
+
+
 def test_zooming_draws_new_contours(user):
     before = user.scene.contours.levels.max()
     user.plot("contour").view.scaleBy((0.1, 0.1))

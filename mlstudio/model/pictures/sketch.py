@@ -63,7 +63,7 @@ class Sketch:
         """Traced on a grid, so that vertical and curved boundaries need no special case."""
         scores = fit.scores(self._grid_X).reshape(-1, self._side, self._side)
         return _borders(
-            self.box, np.concatenate([0 * scores + logit(threshold), scores]) if len(scores) == 1 else scores
+            self.box, np.concatenate([np.full_like(scores, logit(threshold)), scores]) if len(scores) == 1 else scores
         )
 
     def pulled_to(self, fit: Fit, x: float, y: float, threshold: float) -> Array:

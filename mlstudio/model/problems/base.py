@@ -9,7 +9,7 @@ from mlstudio.learn.judge import Judge
 from mlstudio.learn.objective import Objective
 from mlstudio.learn.optimisers import OPTIMISERS, BatchDescent, Terrain, Tuning
 from mlstudio.model.dataset import Dataset
-from mlstudio.model.notation import count
+from mlstudio.model.notation import count, quoted
 from mlstudio.model.settings import Fixable, Settings
 
 
@@ -63,9 +63,13 @@ def reset_start(message: str) -> Fixable:
 
 def training_inputs(dataset: Dataset) -> list[Array]:
     """Checks that there is something to learn from, and that every derived feature has a value in every row."""
+    if not dataset.table.rows:
+        raise InputError("The table has no rows yet. Type or paste some, or click on the plot.")
     if not len(dataset.rows):
-        cause = "no rows have a value in every chosen column" if dataset.table.rows else "it has no rows yet"
-        raise InputError(f"The table cannot be fitted: {cause}. Type or paste some, or click on the plot.")
+        chosen = [variable.name for variable in (*dataset.features, dataset.target) if variable]
+        if empty := [name for name in chosen if not dataset.table.column(name).usable.any()]:
+            raise InputError(f"No rows can be used, because there is no usable value in {quoted(empty)}.")
+        raise InputError(f"No rows can be used, because none has a value in each of {quoted(chosen)}.")
     if len(dataset.held_out) == len(dataset.rows):
         raise Fixable("Every row is held out, which leaves none to train on.", "Train on all rows", holdout="none")
     dataset.check_size(len(dataset.input_names))

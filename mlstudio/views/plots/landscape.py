@@ -75,7 +75,8 @@ class LandscapePlot(Plot):
             self._names.forget()
         is_scaled = scene.dataset and scene.settings.scaling != "none"
         hint = "θ is in scaled units. Click to choose a start." if is_scaled else "Click to choose a start."
-        hint *= bool(landscape) and "start" not in scene.restrictions.locked
+        if not landscape or "start" in scene.restrictions.locked:
+            hint = ""
         self.say(" ".join(self._notes(scene, landscape)) if landscape else "", hint)
         backdrop = (scene.trained.milestones, scene.restrictions, scene.trained.solution)
         self.repaint_if(backdrop, (frame, scene.cursor), ground=(landscape, scene.contours))

@@ -213,6 +213,7 @@ class _Layers(pg.GraphicsObject):
     def boundingRect(self) -> QRectF:
         return self._area
 
+    @np.errstate(all="ignore")  # A diverging run overflows, and Canvas leaves out what is not finite.
     def paint(self, painter: QPainter, *_: object) -> None:
         plot, area, box = self._plot, self._area, self._box
         if plot.scene is None or area.width() < 2 or area.height() < 2 or not (box.width > 0 and box.height > 0):

@@ -41,7 +41,7 @@ class Valleys(QWidget):
             painter.fillRect(self.rect(), QColor(colours.paper))
             painter.setFont(theme.font(12))
             painter.setPen(QColor(colours.faint))
-            painter.drawText(QRectF(3, 0, self.width(), 18), "Contours and condition numbers")
+            painter.drawText(QRectF(3, 0, self.width(), 18), "Valley and condition number")
             for place, valley in enumerate(self.valleys):
                 area, colour = (
                     QRectF(place % across * pitch + 3, 21 + place // across * depth, side, side),

@@ -103,3 +103,9 @@ def test_fit_never_imports_qt(samples):
     assert (
         subprocess.run([sys.executable, "-c", code, "fit", samples / "years.csv"], capture_output=True).returncode == 0
     )
+
+
+def test_an_empty_column_is_named(tmp_path, capsys):
+    (path := tmp_path / "a.csv").write_text("a,b,y\n1,,3\n2,,4\n3,,7\n")
+    assert main(["fit", str(path), "--features", "a", "b"]) == 2
+    assert "no usable value in “b”" in capsys.readouterr().err
