@@ -2,6 +2,8 @@
 
 import gc
 import os
+import subprocess
+import sys
 import tracemalloc
 from argparse import Namespace
 from functools import partial
@@ -50,7 +52,8 @@ def run(options: Namespace) -> None:
             max(large / small, large_peak / small_peak) < 12,
         )
     if Path("/proc/self/statm").exists():
-        _sitting()
+        # In a process of its own, where no memory freed by earlier work can hide a leak.
+        subprocess.run([sys.executable, "-m", "benchmarks.limits"], check=True)
 
 
 def _file_to_answer(path: Path) -> tuple[float, int]:
@@ -85,3 +88,7 @@ def _sitting() -> None:
             "",
             ratio=", ".join(f"{size:.0f} MB" for size in sizes),
         )
+
+
+if __name__ == "__main__":
+    _sitting()
