@@ -1,6 +1,7 @@
 """How long work stays polite. Loops call `breathe`; a worker thread listens, to yield, show progress or cancel."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
@@ -9,6 +10,9 @@ from typing import TypeVar
 Part = TypeVar("Part")
 Result = TypeVar("Result")
 listener: ContextVar[Callable[[float | None], None] | None] = ContextVar("listener", default=None)
+_is_sharing = ContextVar("is_sharing", default=False)
+_CORES = min(os.cpu_count() or 1, 4)
+_helpers = ThreadPoolExecutor(max(_CORES - 1, 1))
 
 
 class Cancelled(BaseException):
@@ -32,18 +36,24 @@ def blocks(rows: int, width: int = 1, cells: int = 1 << 17) -> Iterator[slice]:
 
 def on_all_cores(work: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
     """numpy lets go of Python while it computes, so threads can share out large blocks. Results keep their order."""
+    results: dict[int, Result] = {}
+    waiting = iter(range(len(parts)))
 
-    def some(share: Sequence[Part]) -> list[Result]:
-        results = []
-        for part in share:
-            breathe()
-            results.append(work(part))
-        return results
+    def take_parts() -> None:
+        _is_sharing.set(True)
+        try:
+            for place in waiting:
+                breathe()
+                results[place] = work(parts[place])
+        finally:
+            deque(waiting, 0)  # If this thread fails, the others stop too.
 
-    cores = min(os.cpu_count() or 1, len(parts) // 4, 4)
-    if cores < 2:
-        return some(parts)
-    first, *rest = (parts[len(parts) * core // cores : len(parts) * (core + 1) // cores] for core in range(cores))
-    with ThreadPoolExecutor(cores - 1) as pool:
-        others = [pool.submit(copy_context().run, some, share) for share in rest]
-        return some(first) + [result for other in others for result in other.result()]
+    helpers = 0 if _is_sharing.get() else min(_CORES, len(parts) // 2) - 1
+    others = [_helpers.submit(copy_context().run, take_parts) for _ in range(helpers)]
+    try:
+        copy_context().run(take_parts)
+    finally:
+        for other in others:
+            if not other.cancel():  # A helper that is busy elsewhere is not waited for.
+                other.result()
+    return [results[place] for place in range(len(parts))]

@@ -15,9 +15,9 @@ from mlstudio.learn.optimisers.base import Method
 from mlstudio.pace import breathe
 
 FIRST_REVIEW = 1000  # A run that is going nowhere is shown for this long. Later reviews come at each doubling.
-_BURST_SECONDS = 0.001
+_BURST_SECONDS = 0.005
 LEAST_PATIENCE = 20_000
-_STEP_WORK, _LOOK_AHEAD_WORK, _PATIENT_WORK = 5000, 100_000_000, 5_000_000_000
+_STEP_WORK, _BREATH_WORK, _LOOK_AHEAD_WORK, _PATIENT_WORK = 5000, 250_000, 100_000_000, 5_000_000_000
 
 
 class Descent:
@@ -35,7 +35,7 @@ class Descent:
         # A run with no set length is cut short here, with a forecast.
         self.patience = min(max(_PATIENT_WORK // (method.work + _STEP_WORK), LEAST_PATIENCE), STEP_LIMIT)
         self.forecast: Ending | None = None  # From the latest review.
-        self._burst = 1
+        self._burst = self._breath = max(_BREATH_WORK // (method.work + _STEP_WORK), 1)
         self._decide: Callable[[], Ending | None] | None = None
 
     def advance(self, seconds: float = np.inf, until: int = STEP_LIMIT) -> None:
@@ -74,9 +74,11 @@ class Descent:
             steps = self.coasting.steps(first, count + 1)
             return steps[:count], steps.states[-1].copy()
         costs, gradients, states = [], [], []
-        step = self.method.step
+        step, breath = self.method.step, self._breath
         with np.errstate(all="ignore"):
             for number in range(first, first + count):
+                if not number % breath:
+                    breathe()
                 states.append(state)
                 cost, gradient, state = step(state, number)
                 costs.append(cost)
@@ -91,7 +93,9 @@ class Descent:
         began = perf_counter()
         steps, state = self.replay(self._state, first, min(self._burst, min(pause, until) - first + 1))
         pace = (perf_counter() - began) / len(steps)
-        self._burst = int(min(max(_BURST_SECONDS / max(pace, 1e-8), 1), 8 * self._burst))
+        # Steps past the end of a run are wasted, so a run that may end at any time feels its way.
+        most = max(first + len(steps), self._breath) if self.steps is None else 16 * self._burst
+        self._burst = int(min(max(_BURST_SECONDS / max(pace, 1e-8), 1), most)) if first else self._burst
 
         finite = np.isfinite(steps.rows).all(axis=1)
         sound = steps[: len(steps) if finite.all() else int(finite.argmin())]

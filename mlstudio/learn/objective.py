@@ -1,6 +1,8 @@
 """What descent walks on: a cost J(θ) and its derivatives."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -33,24 +35,31 @@ class DataCost(Objective):
         self.work = X.size * loss.scores
         self._lambdas = np.tile(penalty, loss.scores) if penalty.any() else None
         width = max(X.shape[1], 8) * loss.scores
-        self._blocks = [(X[rows], y[rows]) for rows in blocks(len(y), width, cells=1 << 18)]
+        self._blocks = [(X[rows], y[rows]) for rows in blocks(len(y), width, cells=3 << 16)]
+        # The same product either way. `dot` starts sooner, but would copy a block that is part of a larger matrix.
+        self._times: Callable[[Array, Array], Array] = np.ndarray.dot if len(self._blocks) == 1 else np.matmul
+        self._weight = np.array(float(weight))
+
+    @cached_property
+    def _truths(self) -> list[tuple[Array, Array]]:
+        return [(X, self.loss.truth(y)) for X, y in self._blocks]
 
     def cost_and_gradient(self, theta: Array) -> tuple[float, Array]:
-        weights = theta.reshape(self.shape)
         if len(self._blocks) == 1:
-            cost, gradient = self._block(weights, self.X, self.y)
+            cost, gradient = self._block(theta, *self._truths[0])
         else:
-            costs, gradients = zip(*on_all_cores(lambda rows: self._block(weights, *rows), self._blocks), strict=True)
+            costs, gradients = zip(*on_all_cores(lambda rows: self._block(theta, *rows), self._truths), strict=True)
             cost, gradient = sum(costs), np.sum(gradients, axis=0)
         if self._lambdas is not None:
             pull = self._lambdas * theta
-            cost += float(pull @ theta) / 2
+            cost += float(pull.dot(theta)) / 2
             gradient += pull
-        return cost * self.weight, gradient * self.weight
+        return cost * self.weight, gradient * self._weight
 
-    def _block(self, weights: Array, X: Array, y: Array) -> tuple[float, Array]:
-        cost, slopes = self.loss.total_and_slopes(weights @ X.T, y)
-        return cost, (slopes @ X).ravel()  # The chain rule: ∂z/∂θ is x.
+    def _block(self, theta: Array, X: Array, truth: Array) -> tuple[float, Array]:
+        z = self._times(theta.reshape(self.shape), X.T)
+        cost, slopes = self.loss.total_and_slopes(z, truth)
+        return cost, self._times(slopes, X).ravel()  # The chain rule: ∂z/∂θ is x.
 
     def hessian(self, theta: Array) -> Array:
         scores, terms = self.loss.scores, self.X.shape[1]
@@ -68,7 +77,7 @@ class DataCost(Objective):
         for X, y in self._blocks:
             breathe()
             for some in blocks(len(thetas), len(y) * self.loss.scores, cells=1 << 15):
-                totals[some] += self.loss.per_row(thetas[some].reshape(-1, *self.shape) @ X.T, y).sum(axis=-1)
+                totals[some] += self.loss.totals(thetas[some].reshape(-1, *self.shape) @ X.T, y)
         return self.weight * totals
 
     def of_rows(self, rows: Array | slice) -> "DataCost":

@@ -56,7 +56,10 @@ def test_log_loss_keeps_its_digits_where_the_sigmoid_saturates(z, rows):
         tail = (-abs(Decimal(z))).exp() if abs(z) < 1e7 else Decimal(0)
         loss, slope = max(Decimal(z), 0) + (1 + tail).ln(), (1 if z >= 0 else tail) / (1 + tail)
     for label, score, sign in ((0.0, z, 1), (1.0, -z, -1)):
-        total, slopes = choose_loss(2).total_and_slopes(np.full(rows, float(score)), np.full(rows, label))
+        log_loss, scores, y = choose_loss(2), np.full(rows, float(score)), np.full(rows, label)
+        total, slopes = log_loss.total_and_slopes(scores, log_loss.truth(y))
+        totals = log_loss.totals(np.array([scores, 0 * scores]), y)
+        assert totals == pytest.approx([rows * float(loss), rows * np.log(2)], rel=1e-13, abs=0)
         assert total == pytest.approx(rows * float(loss), rel=1e-13, abs=0)
         assert slopes[0] == pytest.approx(sign * float(slope), rel=1e-14, abs=0)
 

@@ -1,5 +1,7 @@
 from abc import ABC, abstractmethod
 
+import numpy as np
+
 from mlstudio.learn import Array
 
 
@@ -16,8 +18,16 @@ class Loss(ABC):
     @abstractmethod
     def per_row(self, z: Array, y: Array) -> Array: ...
 
+    def totals(self, z: Array, y: Array) -> Array:
+        """The summed loss, for each of many θ."""
+        return np.asarray(self.per_row(z, y).sum(axis=-1))
+
+    def truth(self, y: Array) -> Array:
+        """y in the form that `total_and_slopes` takes, worked out once instead of at every step."""
+        return y
+
     @abstractmethod
-    def total_and_slopes(self, z: Array, y: Array) -> tuple[float, Array]:
+    def total_and_slopes(self, z: Array, truth: Array) -> tuple[float, Array]:
         """The summed loss, and each row's derivative by z, in one call because they share most of their work."""
 
     @abstractmethod

@@ -4,12 +4,16 @@ Written that way it breaks once p rounds to 0 or 1. With u = z for class 0 and u
 the same loss is ln(1 + eᵘ) and the same derivative is ±eᵘ / (1 + eᵘ), and both keep all their digits.
 """
 
+from functools import lru_cache
+
 import numpy as np
 
 from mlstudio.learn import Array
 from mlstudio.learn.losses.base import ClassLoss
 
 _SATURATED = 40.0  # Beyond this, ln(1 + eᵘ) equals u to the last digit, so eᵘ need never overflow.
+_TINY = 0.01  # A mean loss below this is made of odds whose last digits 1 + odds would round away.
+_ONE = np.array(1.0)  # numpy converts a plain 1 anew at every use.
 
 
 def sigmoid(z: Array) -> Array:
@@ -28,22 +32,31 @@ class LogLoss(ClassLoss):
     def predict(self, z: Array) -> Array:
         return sigmoid(z)
 
+    def truth(self, y: Array) -> Array:
+        """The sign that turns z into u."""
+        return np.asarray(1.0 - 2 * y)
+
     def per_row(self, z: Array, y: Array) -> Array:
-        u = (1 - 2 * y) * z
+        u = self.truth(y) * z
         losses: Array = np.maximum(u, 0) + np.log1p(np.exp(-np.abs(u)))
         return losses
 
-    def total_and_slopes(self, z: Array, y: Array) -> tuple[float, Array]:
-        signs = 1 - 2 * y
-        u, beyond = signs * z, 0.0
-        if u.max() > _SATURATED:
-            u, beyond = np.minimum(u, _SATURATED), float(np.maximum(u - _SATURATED, 0).sum())
-        odds = np.exp(u, out=u)
-        one_plus_odds = 1 + odds
-        total, slopes = _sum_of_logs(odds, one_plus_odds) + beyond, signs
-        slopes *= odds
-        slopes /= one_plus_odds
-        return total, slopes
+    def totals(self, z: Array, y: Array) -> Array:
+        odds, beyond = _odds(self.truth(y) * z)
+        totals = _sum_of_logs(_ONE + odds)
+        if (tiny := totals < _TINY * len(y)).any():
+            totals[tiny] = np.log1p(odds[tiny]).sum(axis=-1)
+        return np.asarray(totals + beyond)
+
+    def total_and_slopes(self, z: Array, truth: Array) -> tuple[float, Array]:
+        odds, beyond = _odds(truth * z)
+        one_plus_odds = _ONE + odds
+        rows = len(truth)
+        if rows < 512 or (total := float(_sum_of_logs(one_plus_odds))) < _TINY * rows:
+            total = float(np.log1p(odds).sum())
+        slopes = np.divide(odds, one_plus_odds, odds)
+        slopes *= truth
+        return total + float(beyond), slopes
 
     def curvatures(self, z: Array, y: Array) -> Array:
         tail = np.exp(-np.abs(z))
@@ -58,10 +71,21 @@ class LogLoss(ClassLoss):
         return leads
 
 
-def _sum_of_logs(odds: Array, one_plus_odds: Array) -> float:
-    """Σ ln(1 + odds). Logarithms are slow, and ln a + ln b = ln ab, so one of them serves 16 rows."""
-    if len(odds) >= 512:
-        products = np.multiply.reduceat(one_plus_odds, np.arange(0, len(odds), 16))
-        if (total := float(np.log(products).sum())) > len(odds) / 100:
-            return total
-    return float(np.log1p(odds).sum())  # Also right for tiny odds, which 1 + odds would round away.
+def _odds(u: Array) -> tuple[Array, Array | float]:
+    """eᵘ, written over u. Where u is cut down to keep that finite, the loss that was cut off comes too."""
+    beyond: Array | float = 0.0
+    if not u.item(u.argmax()) <= _SATURATED:
+        u, beyond = np.minimum(u, _SATURATED), np.maximum(u - _SATURATED, 0).sum(axis=-1)
+    return np.exp(u, u), beyond
+
+
+def _sum_of_logs(values: Array) -> Array:
+    """Logarithms are slow, and ln a + ln b = ln ab, so one of them serves 16 rows."""
+    products = np.multiply.reduceat(values, _every_sixteenth(values.shape[-1]), -1)
+    total: Array = np.add.reduce(np.log(products), -1)
+    return total
+
+
+@lru_cache(16)
+def _every_sixteenth(rows: int) -> Array:
+    return np.arange(0, rows, 16)

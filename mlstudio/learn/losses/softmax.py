@@ -10,7 +10,7 @@ class SoftmaxLoss(ClassLoss):
     steepest = 0.5
 
     def __init__(self, classes: int) -> None:
-        self.scores, self._classes = classes, np.arange(float(classes))
+        self.scores = classes
 
     def predict(self, z: Array) -> Array:
         # Subtracting the top score changes no probability, and keeps exp from overflowing.
@@ -18,12 +18,16 @@ class SoftmaxLoss(ClassLoss):
         probabilities: Array = weights / weights.sum(axis=-2, keepdims=True)
         return probabilities
 
-    def per_row(self, z: Array, y: Array) -> Array:
-        return self._losses_and_slopes(z, y)[0]
+    def truth(self, y: Array) -> Array:
+        """Where each row's true class is, with the classes' scores laid end to end."""
+        return np.asarray(y.astype(np.intp) * len(y) + np.arange(len(y)))
 
-    def total_and_slopes(self, z: Array, y: Array) -> tuple[float, Array]:
-        losses, slopes = self._losses_and_slopes(z, y)
-        return float(losses.sum()), slopes
+    def per_row(self, z: Array, y: Array) -> Array:
+        return self._losses_and_slopes(z, self.truth(y))[0]
+
+    def total_and_slopes(self, z: Array, truth: Array) -> tuple[float, Array]:
+        losses, slopes = self._losses_and_slopes(z, truth)
+        return float(np.add.reduce(losses)), slopes
 
     def curvatures(self, z: Array, y: Array) -> Array:
         p = self.predict(z)
@@ -34,18 +38,20 @@ class SoftmaxLoss(ClassLoss):
         return np.asarray(z.argmax(axis=-2))
 
     def margins(self, z: Array, y: Array) -> Array:
-        leads: Array = (z * self._is_true(y)).sum(axis=-2, keepdims=True) - z
+        leads: Array = _end_to_end(z).take(self.truth(y), -1)[..., None, :] - z
         return leads
 
-    def _is_true(self, y: Array) -> Array:
-        return np.asarray(self._classes[:, None] == y, float)
-
-    def _losses_and_slopes(self, z: Array, y: Array) -> tuple[Array, Array]:
-        is_true = self._is_true(y)
-        behind = z - (z * is_true).sum(axis=-2, keepdims=True)
-        top = behind.max(axis=-2, keepdims=True)
+    def _losses_and_slopes(self, z: Array, truth: Array) -> tuple[Array, Array]:
+        behind = z - np.maximum.reduce(z, -2, keepdims=True)
+        weights = np.exp(behind, order="C")
         # The rivals are summed apart from the true class, so a loss near 0 keeps its digits.
-        rivals = np.exp(behind - top) * (1 - is_true)
-        together, own = rivals.sum(axis=-2, keepdims=True), np.expm1(-top)
-        losses = top + np.log1p(together + own)
-        return losses.squeeze(-2), (rivals - is_true * together) / (1 + own + together)
+        cells = _end_to_end(weights)
+        own, cells[..., truth] = cells.take(truth, -1), 0
+        rivals = np.add.reduce(weights, -2)
+        cells[..., truth] = -rivals
+        weights /= (own + rivals)[..., None, :]
+        return np.log1p(own - 1 + rivals) - _end_to_end(behind).take(truth, -1), weights
+
+
+def _end_to_end(z: Array) -> Array:
+    return z.reshape(*z.shape[:-2], -1)

@@ -17,8 +17,8 @@ class SquaredError(Loss):
         losses: Array = (z - y) ** 2 / 2
         return losses
 
-    def total_and_slopes(self, z: Array, y: Array) -> tuple[float, Array]:
-        errors = z - y
+    def total_and_slopes(self, z: Array, truth: Array) -> tuple[float, Array]:
+        errors = z - truth
         return float(errors.dot(errors)) / 2, errors
 
     def curvatures(self, z: Array, y: Array) -> Array:

@@ -102,8 +102,8 @@ class Landscape:
         if not self._sampled(rows):
             return whole, 0.0, level
         assert isinstance(whole, DataCost)
-        sample = whole.of_rows(np.linspace(0, len(whole.y) - 1, rows).astype(np.intp))
-        sample.weight = whole.weight * len(whole.y) / rows
+        some, share = np.linspace(0, len(whole.y) - 1, rows).astype(np.intp), rows / len(whole.y)
+        sample = DataCost(whole.loss, whole.X[some], whole.y[some], whole.weight / share, whole.penalty * share)
         if self.optimum is None:
             return sample, 0.0, level
         cost, gradient = sample.cost_and_gradient(self.through)

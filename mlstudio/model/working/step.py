@@ -109,7 +109,7 @@ def _table(names: Names, theta: Array, places: Array, m: int, losses: float, sha
     problem, loss = names.problem, names.problem.loss
     X, y = problem.rows.X[places], problem.y[places]
     z = problem.fit(theta).scores(X)
-    errors = np.atleast_2d(loss.total_and_slopes(z, y)[1])[0]
+    errors = np.atleast_2d(loss.total_and_slopes(z, loss.truth(y))[1])[0]
     features, e = names.slopes[:TABLE_FEATURES], "e_1" if loss.scores > 1 else "e"
 
     columns: list[tuple[str, Array, float | None]] = [(names.x(j), X[:, j], None) for j in features]
