@@ -23,7 +23,7 @@ class Extras(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.worker, self.sweeper = Worker(self), Worker(self)
-        self.boxes: dict[str, Box | None] = {}
+        self.boxes: dict[str, Box | None] = dict.fromkeys(("fit", "contour", "surface"))  # What each has in view.
         self.swept: Swept | None = None
         self._asked: dict[str, tuple[object, ...]] = {}
         self._known: dict[str, tuple[object, Any]] = {}

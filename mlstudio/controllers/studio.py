@@ -224,7 +224,7 @@ class Studio(QObject):
         self.redraw_soon()
 
     def _look_at(self, name: str, box: Box | None) -> None:
-        if self.extras.boxes.get(name) != box:
+        if self.extras.boxes.get(name, box) != box:
             self.extras.boxes[name] = box
             self.redraw_soon()
 

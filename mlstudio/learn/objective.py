@@ -45,21 +45,23 @@ class DataCost(Objective):
         return [(X, self.loss.truth(y)) for X, y in self._blocks]
 
     def cost_and_gradient(self, theta: Array) -> tuple[float, Array]:
+        weights = theta if self.loss.scores == 1 else theta.reshape(self.shape)
         if len(self._blocks) == 1:
-            cost, gradient = self._block(theta, *self._truths[0])
+            cost, gradient = self._block(weights, *self._truths[0])
         else:
-            costs, gradients = zip(*on_all_cores(lambda rows: self._block(theta, *rows), self._truths), strict=True)
+            costs, gradients = zip(*on_all_cores(lambda rows: self._block(weights, *rows), self._truths), strict=True)
             cost, gradient = sum(costs), np.sum(gradients, axis=0)
+        if weights is not theta:
+            gradient = gradient.ravel()
         if self._lambdas is not None:
             pull = self._lambdas * theta
             cost += float(pull.dot(theta)) / 2
             gradient += pull
         return cost * self.weight, gradient * self._weight
 
-    def _block(self, theta: Array, X: Array, truth: Array) -> tuple[float, Array]:
-        z = self._times(theta.reshape(self.shape), X.T)
-        cost, slopes = self.loss.total_and_slopes(z, truth)
-        return cost, self._times(slopes, X).ravel()  # The chain rule: ∂z/∂θ is x.
+    def _block(self, weights: Array, X: Array, truth: Array) -> tuple[float, Array]:
+        cost, slopes = self.loss.total_and_slopes(self._times(weights, X.T), truth)
+        return cost, self._times(slopes, X)  # The chain rule: ∂z/∂θ is x.
 
     def hessian(self, theta: Array) -> Array:
         scores, terms = self.loss.scores, self.X.shape[1]

@@ -90,6 +90,11 @@ class Scene:
         problem = self.run and self.run.problem
         return problem if isinstance(problem, Supervised) else None
 
+    @property
+    def shows_steps_ahead(self) -> bool:
+        """Whether any are left to show: at the end, the path so far covers the faint view of the whole."""
+        return not self.restrictions.is_veiled and not (self.trained.is_finished and self.cursor == self.last)
+
     def frame_of(self, track: Track) -> Frame:
         """A run at the cursor, or at its end if it is shorter."""
         return self.frame if self.frame and not track.kept else track.run.kept_frame(min(self.cursor, track.last))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from string import Template
 
 from PySide6.QtCore import QByteArray, Qt
@@ -76,8 +76,9 @@ def tint(colour: str, opacity: float) -> QColor:
     return tinted
 
 
+@lru_cache(256)
 def mix(first: str, second: str, share: float) -> QColor:
-    """`share` of the second colour."""
+    """`share` of the second colour. The result is shared, so it must not be changed."""
     a, b = QColor(first), QColor(second)
     parts = zip((a.red(), a.green(), a.blue()), (b.red(), b.green(), b.blue()), strict=True)
     return QColor(*(round(x + (y - x) * share) for x, y in parts))

@@ -81,11 +81,13 @@ def _odds(u: Array) -> tuple[Array, Array | float]:
 
 def _sum_of_logs(values: Array) -> Array:
     """Logarithms are slow, and ln a + ln b = ln ab, so one of them serves 16 rows."""
-    products = np.multiply.reduceat(values, _every_sixteenth(values.shape[-1]), -1)
-    total: Array = np.add.reduce(np.log(products), -1)
+    starts, ones = _groups_of_16(values.shape[-1])
+    total: Array = np.log(np.multiply.reduceat(values, starts, -1)).dot(ones)
     return total
 
 
 @lru_cache(16)
-def _every_sixteenth(rows: int) -> Array:
-    return np.arange(0, rows, 16)
+def _groups_of_16(rows: int) -> tuple[Array, Array]:
+    """Where each starts, and a 1 for each: a dot product with those is numpy's quickest sum."""
+    starts = np.arange(0, rows, 16)
+    return starts, np.ones(len(starts))

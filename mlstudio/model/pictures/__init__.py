@@ -26,6 +26,11 @@ class Box(NamedTuple):
     def holds(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.bottom <= y <= self.top
 
+    def is_near(self, other: "Box") -> bool:
+        """Whether no edge is farther from the other's than the margin that plots leave round their contents."""
+        room = (0.02 * self.width,) * 2 + (0.07 * self.height,) * 2
+        return all(abs(mine - theirs) <= most for mine, theirs, most in zip(self, other, room, strict=True))
+
     def rounded(self, x: float, y: float) -> tuple[float, float]:
         """With no more digits than a pointer can choose."""
         return round(float(x), 3 - ceil(log10(self.width) - 0.6)), round(float(y), 3 - ceil(log10(self.height) - 0.6))

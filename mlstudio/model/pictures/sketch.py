@@ -32,8 +32,12 @@ class Sketch:
         return self._fit.matrix(self.stage.values_at(self.curve_x))
 
     @cached_property
+    def _places(self) -> tuple[Array, ...]:
+        return _grid(self.box, self._side)
+
+    @cached_property
     def _grid_X(self) -> Array:
-        return self._fit.matrix(self.stage.values_at(*(part.ravel() for part in _grid(self.box, self._side))))
+        return self._fit.matrix(self.stage.values_at(*(part.ravel() for part in self._places)))
 
     @cached_property
     def _shown_X(self) -> Array:
@@ -62,9 +66,7 @@ class Sketch:
     def boundary(self, fit: Fit, threshold: float) -> Array:
         """Traced on a grid, so that vertical and curved boundaries need no special case."""
         scores = fit.scores(self._grid_X).reshape(-1, self._side, self._side)
-        return _borders(
-            self.box, np.concatenate([np.full_like(scores, logit(threshold)), scores]) if len(scores) == 1 else scores
-        )
+        return _borders(self._places, logit(threshold) - scores if len(scores) == 1 else _leads(scores))
 
     def pulled_to(self, fit: Fit, x: float, y: float, threshold: float) -> Array:
         """The θ whose line or boundary passes through (x, y), changing the rest of the picture least."""
@@ -102,7 +104,7 @@ class ClusterSketch:
         """Which centre is nearest over the picture, and the borders between them."""
         # Leaving out |x|², which all centres share, makes each score linear and its borders straight.
         scores = (2 * centres @ self._grid_points - (centres**2).sum(axis=1)[:, None]).reshape(-1, 72, 72)
-        return scores == scores.max(axis=0), _borders(self.box, scores)
+        return scores == scores.max(axis=0), _borders(_grid(self.box, 72), _leads(scores))
 
     def places(self, thetas: Array) -> tuple[Array, Array]:
         """Where the centres are in the picture: one row for each θ, one column for each centre."""
@@ -142,14 +144,18 @@ def _grid(box: Box, side: int) -> tuple[Array, ...]:
     return np.meshgrid(np.linspace(box.left, box.right, side), np.linspace(box.bottom, box.top, side))
 
 
-def _borders(box: Box, scores: Array) -> Array:
-    """Where the top score changes hands, as points with NaN between the pieces."""
-    xs, ys = np.linspace(box.left, box.right, scores.shape[2]), np.linspace(box.bottom, box.top, scores.shape[1])
-    pieces = [np.empty((0, 2))]
+def _leads(scores: Array) -> Array:
+    """How far each score is ahead of the best of the others. The last has no border that the rest lack."""
     with np.errstate(all="ignore"):
-        for index in range(len(scores) - 1):
-            lead = scores[index] - np.delete(scores, index, axis=0).max(axis=0)
-            if (lead > 0).any():
-                (lines,) = contour_generator(xs, ys, lead, line_type="ChunkCombinedNan").lines(0.0)[0]
-                pieces += [] if lines is None else [np.asarray(lines), np.full((1, 2), np.nan)]
+        second, first = np.sort(scores, axis=0)[-2:] if len(scores) > 1 else (scores[0], scores[0])
+        return np.asarray(scores[:-1] - np.where(scores[:-1] == first, second, first))
+
+
+def _borders(places: tuple[Array, ...], leads: Array) -> Array:
+    """Where the top score changes hands, as points with NaN between the pieces."""
+    pieces = [np.empty((0, 2))]
+    for lead in leads:
+        if (lead > 0).any():
+            (lines,) = contour_generator(places[0], places[1], lead, line_type="ChunkCombinedNan").lines(0.0)[0]
+            pieces += [] if lines is None else [np.asarray(lines), np.full((1, 2), np.nan)]
     return np.concatenate(pieces)

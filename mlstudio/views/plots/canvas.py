@@ -1,10 +1,11 @@
 """Painting in a plot's own units, many marks or lines to a call."""
 
 from functools import lru_cache
+from itertools import pairwise
 from math import cos, hypot, pi, sin
 
 import numpy as np
-from pyqtgraph.functions import arrayToQPath
+from pyqtgraph.functions import create_qpolygonf, ndarray_from_qpolygonf
 from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
@@ -94,9 +95,11 @@ class Canvas:
         pixels = self.pixels(points[:, 0], points[:, 1])
         if not np.abs(pixels).max() < 1e6:
             return
-        joined = np.ones(len(pixels), np.int32)
-        joined[starts[1:] - 1] = 0
-        path = arrayToQPath(pixels[:, 0], pixels[:, 1], joined, finiteCheck=False)
+        path = QPainterPath()
+        for first, end in pairwise(starts.tolist()):
+            ring = create_qpolygonf(end - first)
+            ndarray_from_qpolygonf(ring)[:] = pixels[first:end]
+            path.addPolygon(ring)
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         self.painter.fillPath(path, QColor(fill))
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)

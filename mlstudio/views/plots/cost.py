@@ -34,12 +34,19 @@ class CostPlot(Plot):
             self.across.describe("half-step" if model == "kmeans" else "step", is_whole=True)
             self.up.describe(self._cost_name(scene), is_log=self._is_log)
             box = self._contents(scene)
-            if self._framing.changed(box):
+            # Axes that twitch with every move of a drag would hide what the drag does.
+            if not (scene.is_dragging and box.is_near(self.box)) and self._framing.changed(box):
                 self.frame_on(box, insist=self._subject.changed(track.run.descent, self._is_log))
             self.describe(f"The cost starts at {number(track.steps.costs[0])} and is {number(frame.cost)} now.")
         else:
             self.blank()
-        backdrop = (scene.trained.milestones, self._is_log, scene.restrictions, scene.test_costs)
+        backdrop = (
+            scene.trained.milestones,
+            scene.shows_steps_ahead,
+            self._is_log,
+            scene.restrictions,
+            scene.test_costs,
+        )
         self.repaint_if(backdrop, (frame, scene.cursor))
 
     def _cost_name(self, scene: Scene) -> str:

@@ -65,7 +65,7 @@ class FitPlot(Plot):
         self.say(self._note(stage) if stage else "", self._hint(scene))
         finished = trained.track.run.descent if trained.track and trained.track.verdict else None
         top = (scene.frame, scene.cursor, trained.rivals, trained.workspace, scene.display, scene.lit_rows.tobytes())
-        backdrop = (finished, scene.settings.threshold, scene.restrictions)
+        backdrop = (finished, scene.settings.threshold) if scene.shows_steps_ahead else ()
         self.repaint_if(backdrop, top, ground=(stage, scene.density, bool(scene.run)))
 
     def _offer_options(self, scene: Scene, stage: Stage | None) -> None:

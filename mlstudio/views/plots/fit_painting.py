@@ -39,7 +39,7 @@ class FitPainter:
 
     def backdrop(self) -> None:
         scene, track = self.scene, self.scene.trained.track
-        if scene.supervised and track and track.verdict and not scene.restrictions.is_veiled:
+        if scene.supervised and track and track.verdict and scene.shows_steps_ahead:
             destination = scene.supervised.fit(track.steps.thetas[-1])
             self._model(destination, theme.mix(self.colours.paper, self.colours.accent, 0.4), 1.3)
 

@@ -78,7 +78,11 @@ class LandscapePlot(Plot):
         if not landscape or "start" in scene.restrictions.locked:
             hint = ""
         self.say(" ".join(self._notes(scene, landscape)) if landscape else "", hint)
-        backdrop = (scene.trained.milestones, scene.restrictions, scene.trained.solution)
+        backdrop = (
+            scene.shows_steps_ahead and scene.trained.milestones,
+            run and run.settings.start,
+            scene.trained.solution,
+        )
         self.repaint_if(backdrop, (frame, scene.cursor), ground=(landscape, scene.contours))
 
     def _label(self, scene: Scene, landscape: Landscape) -> None:

@@ -13,7 +13,7 @@ from mlstudio.views.intents import Intents
 from mlstudio.views.plots.canvas import Canvas
 from mlstudio.views.plots.landscape import axis_names, slice_note
 from mlstudio.views.plots.plot import Drag, Plot
-from mlstudio.views.plots.tracks import paint_ahead, paint_contours, paint_so_far, tracks
+from mlstudio.views.plots.tracks import paint_ahead, paint_contours, paint_faintly, paint_so_far, tracks
 from mlstudio.views.widgets import toggle
 
 _HOME = (0.55, 0.5)
@@ -50,6 +50,7 @@ class SurfacePlot(Plot):
             list(scene.path_heights or ()),
             self.angles,
             scene.restrictions,
+            scene.shows_steps_ahead,
             scene.display,
         )
         self.repaint_if(backdrop, (scene.frame, scene.cursor))
@@ -83,7 +84,7 @@ class SurfacePlot(Plot):
         canvas.line(rim[:, 0], rim[:, 1], colours.faint, 1)
         for track, colour in tracks(scene):
             if (path := self._path(scene, camera, track, on_floor=True)) is not None:
-                paint_ahead(canvas, scene, path[:, 0], path[:, 1], colour)
+                paint_faintly(canvas, scene, path[:, 0], path[:, 1], colour)
         self._paint_tiles(canvas, camera)
 
         names, middles = axis_names(scene, landscape), (rim[:-1] + rim[1:]) / 2

@@ -39,7 +39,12 @@ def paint_contours(canvas: Canvas, regions: list[tuple[Array, Array]]) -> None:
 
 
 def paint_ahead(canvas: Canvas, scene: Scene, x: Array, y: Array, colour: str) -> None:
-    """The whole of a run, faintly."""
+    """The whole of a run, under the path so far."""
+    if scene.shows_steps_ahead:
+        paint_faintly(canvas, scene, x, y, colour)
+
+
+def paint_faintly(canvas: Canvas, scene: Scene, x: Array, y: Array, colour: str) -> None:
     if not scene.restrictions.is_veiled:
         canvas.line(x, y, theme.mix(canvas.theme.paper, colour, 0.45), 1.3 if len(x) < 200 else 1)
 
