@@ -6,38 +6,13 @@ import numpy as np
 
 from mlstudio.errors import InputError
 from mlstudio.learn import Array
+from mlstudio.learn.flocks import Flocks
 from mlstudio.learn.history import Steps
 from mlstudio.learn.judge import Ending, Judge
+from mlstudio.learn.nearest import Tally, nearest, squared_distances, tally, total
 from mlstudio.learn.optimisers.base import Method, Step
 from mlstudio.learn.shuffle import uniform
 from mlstudio.pace import blocks, breathe, on_all_cores
-
-_SURELY_LESS = 1 - 1e-12  # Scaling rounds, and must not break a tie.
-
-
-def squared_distances(points: Array, centre: Array) -> Array:
-    """Points have one row for each feature, which lets numpy run along whole rows."""
-    total: Array = (points[0] - centre[0]) ** 2
-    for feature, coordinate in zip(points[1:], centre[1:], strict=True):
-        total += (feature - coordinate) ** 2
-    return total
-
-
-def nearest(points: Array, centres: Array) -> tuple[Array, Array]:
-    """Each point's nearest centre (the first, in a tie) and its squared distance."""
-    labels, best = np.zeros(points.shape[1], np.uint8), squared_distances(points, centres[0])
-    for label in range(1, len(centres)):
-        distances = squared_distances(points, centres[label])
-        np.maximum(labels, (distances < best * _SURELY_LESS).view(np.uint8) * np.uint8(label), out=labels)
-        np.minimum(best, distances, out=best)
-    return labels, best
-
-
-def _tally(points: Array, centres: Array) -> tuple[list[int], Array, float]:
-    """How many of these points each centre gets, their sum, and the cost."""
-    labels, distances = nearest(points, centres)
-    members = labels == np.arange(len(centres), dtype=np.uint8)[:, None]
-    return [int(np.count_nonzero(member)) for member in members], members.astype(float) @ points.T, distances.sum()
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +24,26 @@ class Assignment:
     cost_after_move: float
 
 
+class Cloud:
+    """The points, made ready to be assigned many times."""
+
+    def __init__(self, points: Array) -> None:
+        self.points = points
+        self._reach = float((np.maximum(points.max(axis=1), -points.min(axis=1)) ** 2).sum())
+        self._flocks = Flocks(points, self._reach) if Flocks.pay_off(points) else None
+
+    def tally(self, centres: Array) -> Tally:
+        if self._flocks:
+            return self._flocks.tally(centres)
+        parts = list(blocks(self.points.shape[1], len(centres) + len(self.points), cells=1 << 18))
+        return total(on_all_cores(lambda some: tally(self.points[:, some], centres, self._reach), parts))
+
+
 class KMeans(Method):
     """The state is the centres, followed by the centres that the points were last assigned to."""
 
-    def __init__(self, points: Array, k: int) -> None:
-        self.points, self.k, self.work = points, k, points.size * k
+    def __init__(self, cloud: Cloud, k: int) -> None:
+        self.cloud, self.points, self.k, self.work = cloud, cloud.points, k, cloud.points.size * k
         self._latest: Assignment | None = None
 
     def begin(self, theta: Array) -> Array:
@@ -71,15 +61,13 @@ class KMeans(Method):
         latest = self._latest
         if latest is not None and np.array_equal(latest.centres, centres):
             return latest
-        parts = list(blocks(self.points.shape[1], self.k, cells=1 << 18))
-        tallies = on_all_cores(lambda some: _tally(self.points[:, some], centres), parts)
-        sizes, sums, cost = (np.sum(totals, axis=0) for totals in zip(*tallies, strict=True))
+        sizes, sums, cost = self.cloud.tally(centres)
         means = np.where(sizes[:, None] > 0, sums / np.maximum(sizes, 1)[:, None], centres)
         # Moving a centre by d to its points' mean saves each of them d², on average.
         after = cost - float(sizes @ ((means - centres) ** 2).sum(axis=1))
         if after < cost / 100:  # That subtraction has cost digits, so measure afresh.
-            after = float(((self.points - means[nearest(self.points, centres)[0]].T) ** 2).sum())
-        self._latest = latest = Assignment(centres.copy(), sizes, means, float(cost), float(after))
+            after = float(((self.points - means[nearest(self.points, centres)].T) ** 2).sum())
+        self._latest = latest = Assignment(centres.copy(), sizes.astype(np.intp), means, float(cost), float(after))
         return latest
 
 

@@ -7,13 +7,13 @@ import numpy as np
 from contourpy import contour_generator
 
 from mlstudio.learn import Array
-from mlstudio.learn.kmeans import nearest
 from mlstudio.learn.losses import ClassLoss
 from mlstudio.learn.losses.logistic import logit
+from mlstudio.learn.nearest import nearest
 from mlstudio.model.pictures import Box
 from mlstudio.model.pictures.stage import Stage
 from mlstudio.model.problems import Clustering
-from mlstudio.model.problems.supervised import Fit
+from mlstudio.model.problems.fit import Fit
 
 _GRID_WORK = 400_000
 
@@ -98,7 +98,7 @@ class ClusterSketch:
         return self.problem.scaled(self.problem.dataset.inputs(values))
 
     def clusters(self, centres: Array) -> Array:
-        return nearest(self._shown, centres)[0]
+        return nearest(self._shown, centres)
 
     def regions(self, centres: Array) -> tuple[Array, Array]:
         """Which centre is nearest over the picture, and the borders between them."""

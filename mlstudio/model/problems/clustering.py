@@ -8,7 +8,8 @@ from mlstudio.learn import Array
 from mlstudio.learn.descent import Descent
 from mlstudio.learn.design import LARGEST, fit_design
 from mlstudio.learn.judge import STEP_LIMIT
-from mlstudio.learn.kmeans import KMeans, KMeansJudge, choose_centres, nearest
+from mlstudio.learn.kmeans import Cloud, KMeans, KMeansJudge, choose_centres
+from mlstudio.learn.nearest import nearest
 from mlstudio.model.dataset import Dataset
 from mlstudio.model.notation import count
 from mlstudio.model.problems.base import Problem, reset_start, training_inputs
@@ -24,6 +25,7 @@ class Clustering(Problem):
         terms = [(), *((index,) for index in range(len(inputs)))]
         self.design = fit_design(dataset.input_names, inputs, terms, settings.scaling, settings.ddof, centre=False)
         self.points = self.design.matrix(inputs)[:, 1:].T
+        self._cloud = Cloud(self.points)
 
     def scaled(self, inputs: Sequence[Array] | Array) -> Array:
         with np.errstate(all="ignore"):
@@ -40,7 +42,7 @@ class Clustering(Problem):
 
     def cluster_of(self, values: Sequence[Array], centres: Array) -> Array:
         with np.errstate(all="ignore"):
-            return nearest(self.scaled(self.dataset.inputs(values)), centres.reshape(-1, len(self.points)))[0]
+            return nearest(self.scaled(self.dataset.inputs(values)), centres.reshape(-1, len(self.points)))
 
     def descent(self, settings: Settings) -> Descent:
         k, width = settings.k, len(self.points)
@@ -52,6 +54,6 @@ class Clustering(Problem):
             start = self.scaled(np.reshape(settings.start, (k, width)).T).T
             if not np.abs(start).max() <= LARGEST:
                 raise reset_start("A starting centre is too far from the data to measure.")
-        method = KMeans(self.points, k)
+        method = KMeans(self._cloud, k)
         half_steps = None if settings.steps is None else min(2 * settings.steps, STEP_LIMIT)
         return Descent(method, start.ravel(), KMeansJudge(method), half_steps)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from mlstudio.learn.kmeans import KMeans, nearest, squared_distances
+from mlstudio.learn.kmeans import KMeans
+from mlstudio.learn.nearest import nearest, squared_distances
 from mlstudio.model.notation import count, listing, number, numbers
 from mlstudio.model.problems import Clustering
 from mlstudio.model.run import Frame, Run
@@ -69,7 +70,8 @@ def _rules(problem: Clustering, is_move: bool) -> Section:
 def _table(problem: Clustering, centres: np.ndarray, cost: float, is_move: bool, style: Style) -> list[Block]:
     width, m = problem.points.shape
     points = problem.points[:, : style.shown(m)]
-    labels, distances = nearest(points, centres)
+    labels = nearest(points, centres)
+    distances = squared_distances(points, centres[labels].T)
     columns = [(f"x_{j + 1}", x) for j, x in enumerate(points[:TABLE_FEATURES])]
     if not is_move:
         columns += [(f"d_{k + 1}^2", squared_distances(points, c)) for k, c in enumerate(centres[:_TABLE_CENTRES])]
