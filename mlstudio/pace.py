@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar, copy_context
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Part = TypeVar("Part")
 Result = TypeVar("Result")
@@ -25,9 +25,9 @@ def breathe(done: float | None = None) -> None:
         listen(done)
 
 
-def blocks(rows: int, width: int = 1, cells: int = 1 << 17) -> Iterator[slice]:
+def blocks(rows: int, width: int = 1, cells: int = 1 << 17, least: int = 64) -> Iterator[slice]:
     """Slices of rows small enough to stay in the processor's cache."""
-    size = max(cells // max(width, 1), 64)
+    size = max(cells // max(width, 1), least)
     for first in range(0, rows, size):
         if first:
             breathe()
@@ -57,3 +57,8 @@ def on_all_cores(work: Callable[[Part], Result], parts: Sequence[Part]) -> list[
             if not other.cancel():  # A helper that is busy elsewhere is not waited for.
                 other.result()
     return [results[place] for place in range(len(parts))]
+
+
+def sum_on_all_cores(work: Callable[[Part], Any], parts: Sequence[Part]) -> Any:
+    """For results too large to keep all at once. The order of adding is the same on any number of cores."""
+    return sum(sum(on_all_cores(work, parts[first : first + 8])) for first in range(0, len(parts), 8))

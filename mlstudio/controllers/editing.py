@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, Concatenate, ParamSpec
 
 import numpy as np
@@ -15,6 +15,7 @@ from mlstudio.learn import Array
 from mlstudio.model import compare
 from mlstudio.model.experiment import Experiment, for_model
 from mlstudio.model.problems.supervised import NO_FORMULA
+from mlstudio.model.run import Run
 from mlstudio.model.settings import Fix, Model, notched
 from mlstudio.model.workspace import Kept
 
@@ -145,7 +146,13 @@ class Editor(QObject):
         self._check_allowed("runs")
         run = self.studio.trained.run
         if run and run.experiment == self.experiment and kind in compare.races_for(run.settings.model):
-            self.studio.commit(compare.race(self.studio.workspace, run, kind), f"Race {kind}")
+            # Putting the start into other scalings takes a pass over the rows for each.
+            self.studio.intents.compute.emit("race", lambda: compare.runners(run, kind), partial(self._race, run, kind))
+
+    @_telling
+    def _race(self, run: Run, kind: compare.Race, rivals: Sequence[Experiment]) -> None:
+        if run.experiment == self.experiment:
+            self.studio.commit(compare.race(self.studio.workspace, rivals), f"Race {kind}")
             self.studio.playback.start_over()
             self.studio.playback.toggle()
 

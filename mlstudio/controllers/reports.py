@@ -106,7 +106,7 @@ class Reports(QObject):
         for done, (place, project) in enumerate(projects.items()):
             self._window.notice.show_progress("Drawing the plots…", done / len(projects))
             if self._hidden is None:
-                window = Window(intents := Intents())
+                window = Window(intents := Intents(), has_settings=False)
                 intents.setParent(window)
                 window.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
                 window.show_plots_only(True)

@@ -154,7 +154,11 @@ class Worker(QThread):
                 if job.is_done and entry in self._started:
                     self._started.remove(entry)
             if job.is_wanted and result is not _NOTHING:
-                job.receive(result)
+                hold_workers(True)  # A result may be a whole lesson to lay out.
+                try:
+                    job.receive(result)
+                finally:
+                    hold_workers(False)
             if job.is_wanted and error:
                 if job.fail is None:
                     raise error

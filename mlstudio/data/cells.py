@@ -8,8 +8,9 @@ from mlstudio.data.columns import PIECE_ROWS, Draft, Piece
 from mlstudio.data.dates import DateOrder, format_date, parse_date
 from mlstudio.data.numerals import Mark, format_number, is_missing, parse_number
 from mlstudio.data.table import Column, Kind
+from mlstudio.pace import blocks
 
-__all__ = ["format_cell", "is_missing", "parse_cell", "parse_column"]
+__all__ = ["as_pieces", "format_cell", "is_missing", "parse_cell", "parse_column", "read_pieces"]
 
 
 def parse_column(
@@ -21,12 +22,18 @@ def parse_column(
     date_order: DateOrder | None = None,
 ) -> Column:
     """Unless given, the kind is whatever at least half of the filled cells are. An empty column holds numbers."""
-    pieces = [
-        Piece.of([cell.replace("\0", "") for cell in cells[first : first + PIECE_ROWS]])
-        for first in range(0, len(cells), PIECE_ROWS)
-    ]
+    return read_pieces(name, as_pieces(cells), kind, decimal, date_order)
+
+
+def as_pieces(cells: Sequence[str]) -> list[Piece]:
+    return [Piece.of([cell.replace("\0", "") for cell in cells[rows]]) for rows in blocks(len(cells), cells=PIECE_ROWS)]
+
+
+def read_pieces(
+    name: str, pieces: list[Piece], kind: Kind | None = None, mark: Mark | None = None, order: DateOrder | None = None
+) -> Column:
     draft = Draft.of(pieces, kind)
-    return gather([draft], decimal, date_order).settle(name, draft).column
+    return gather([draft], mark, order).settle(name, draft).column
 
 
 def parse_cell(text: str, kind: Kind = "number") -> float | None:

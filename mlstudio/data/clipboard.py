@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstudio.data.edit import Edit, column_texts, delete_rows, is_blank, set_cells
+from mlstudio.data.edit import Edit, delete_rows, is_blank, set_pieces
+from mlstudio.data.spelling import column_pieces, column_texts
 from mlstudio.data.table import Table
 from mlstudio.pace import blocks
 
@@ -38,8 +39,8 @@ def copy_cells(table: Table, rows: NDArray[np.intp], positions: list[int], with_
     writer = csv.writer(text, delimiter="\t", lineterminator="\r\n")
     if with_names:
         writer.writerow(map(inert, cells.names))
-    for part in blocks(len(rows), len(positions), cells=2048):
-        writer.writerows(zip(*(map(inert, column_texts(column, rows[part])) for column in chosen.columns), strict=True))
+    for part in blocks(len(rows), len(positions), cells=8192):
+        writer.writerows(zip(*(column_texts(column, rows[part], inert) for column in chosen.columns), strict=True))
     return Copied(text.getvalue(), cells, with_names)
 
 
@@ -48,17 +49,10 @@ def paste_text(table: Table, row: int, column: int, text: str, copied: Copied | 
     from mlstudio.data.paste import parse_pasted, split_block
 
     # Some systems change the line ends.
-    if copied and text.replace("\r", "") == copied.text.replace("\r", ""):
+    if copied and (text == copied.text or text.replace("\r", "") == copied.text.replace("\r", "")):
         if copied.with_names and is_blank(table):
             return Edit(replace(table, columns=copied.cells.columns), "Paste", is_new=True)
-        return Edit(set_cells(table, row, column, _lines(copied.cells)), "Paste")
+        return Edit(set_pieces(table, row, column, [list(column_pieces(c)) for c in copied.cells.columns]), "Paste")
     if is_blank(table) and not _ONE_VALUE.fullmatch(text):
         return Edit(parse_pasted(text), "Paste", is_new=True)
-    return Edit(set_cells(table, row, column, split_block(text) if text else []), "Paste")
-
-
-def _lines(table: Table) -> list[tuple[str, ...]]:
-    rows, lines = np.arange(table.rows), list[tuple[str, ...]]()
-    for part in blocks(table.rows, len(table.columns), cells=2048):
-        lines += zip(*(column_texts(column, rows[part]) for column in table.columns), strict=True)
-    return lines
+    return Edit(set_pieces(table, row, column, split_block(text)), "Paste")

@@ -3,19 +3,22 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import compress, count
+from itertools import compress, count, zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstudio.data.cells import format_cell, parse_cell, parse_column
+from mlstudio.data.cells import as_pieces, format_cell, parse_cell, parse_column, read_pieces
+from mlstudio.data.columns import Piece
 from mlstudio.data.dates import is_date
 from mlstudio.data.limits import check_shape
 from mlstudio.data.numerals import is_number
+from mlstudio.data.spelling import column_pieces, column_texts
 from mlstudio.data.table import NO_TEXT, Column, Kind, Table
 from mlstudio.errors import InputError
 from mlstudio.pace import blocks, breathe
 
+_TEXTS_AT_ONCE = 1 << 15
 _SAMPLE = 200  # Cells that are enough to tell what a column holds.
 
 Value = float | str
@@ -49,10 +52,6 @@ def cell_text(column: Column, row: int) -> str:
     return format_cell(number, column.kind) if math.isfinite(number) else ""
 
 
-def column_texts(column: Column, rows: NDArray[np.intp]) -> list[str]:
-    return [cell_text(column, row) for part in blocks(len(rows), cells=2048) for row in rows[part].tolist()]
-
-
 def is_ambiguous(text: str, kind: Kind) -> bool:
     """Whether a cell was kept as typed because it can be read in two ways, such as 1,234 or 03/04/2020."""
     return (is_date if kind == "date" else is_number)(text) and parse_cell(text, kind) is None
@@ -60,13 +59,16 @@ def is_ambiguous(text: str, kind: Kind) -> bool:
 
 def set_cells(table: Table, row: int, column: int, block: Sequence[Sequence[str]]) -> Table:
     """Type a block of cells with its top left corner at (row, column). The table grows to hold it."""
-    width = max(map(len, block), default=0)
-    if not width:
+    return set_pieces(table, row, column, [as_pieces(cells) for cells in zip_longest(*block, fillvalue="")])
+
+
+def set_pieces(table: Table, row: int, column: int, block: Sequence[list[Piece]]) -> Table:
+    """The same for a block that comes column by column, as a large one does."""
+    if not block:
         return table
-    columns = list(_grown(table, row + len(block), column + width).columns)
-    for at in range(width):
-        cells = [line[at] if at < len(line) else "" for part in blocks(len(block), cells=8192) for line in block[part]]
-        columns[column + at] = _written(columns[column + at], row, cells)
+    columns = list(_grown(table, row + sum(map(len, block[0])), column + len(block)).columns)
+    for at, pieces in enumerate(block, column):
+        columns[at] = _written(columns[at], row, read_pieces("", pieces, columns[at].kind))
     return replace(table, columns=tuple(columns))
 
 
@@ -159,7 +161,7 @@ def _grown(table: Table, rows: int, columns: int) -> Table:
 
 def _with_values(table: Table, row: int, values: Mapping[str, Sequence[Value]]) -> Table:
     table = _grown(table, row + max(map(len, values.values()), default=0), 0)
-    changed = {table.column(name): cells for name, cells in values.items()}
+    changed = {table.column(name): _as_cells_of(table.column(name), cells) for name, cells in values.items()}
     return replace(
         table, columns=tuple(_written(old, row, changed[old]) if old in changed else old for old in table.columns)
     )
@@ -177,21 +179,32 @@ def _as_cells_of(column: Column, cells: Sequence[Value]) -> Column:
     return parse_column(column.name, texts, kind=column.kind)
 
 
-def _written(column: Column, row: int, cells: Sequence[Value]) -> Column:
-    new, span = _as_cells_of(column, cells), slice(row, row + len(cells))
-    numbers = column.numbers.copy()
+def _written(column: Column, row: int, new: Column) -> Column:
+    breathe()
+    numbers, span = column.numbers.copy(), slice(row, row + len(new))
     numbers[span] = new.numbers
+    if column.codes is None and new.codes is None:
+        return _settled(replace(column, numbers=numbers))
     codes = np.full(len(column), NO_TEXT, dtype=np.int32) if column.codes is None else column.codes.copy()
-    codes[span] = NO_TEXT
-    texts = column.texts
-    if new.codes is not None:
-        wanted = set(new.texts)
-        code_of = {text: code for code, text in enumerate(texts) if text in wanted}
-        added = tuple(text for text in new.texts if text not in code_of)
-        code_of.update(zip(added, count(len(texts))))
-        codes[span] = np.array([*(code_of[text] for text in new.texts), NO_TEXT])[new.codes]
-        texts += added
-    return _settled(replace(column, numbers=numbers, codes=codes if texts else None, texts=texts))
+    texts, places = _merged(column.texts, new.texts)
+    codes[span] = NO_TEXT if new.codes is None else places[new.codes]
+    return _settled(replace(column, numbers=numbers, codes=codes, texts=texts))
+
+
+def _merged(old: tuple[str, ...], new: tuple[str, ...]) -> tuple[tuple[str, ...], NDArray[np.int32]]:
+    """The old texts followed by those that they lack, and where each new one is. NO_TEXT picks the extra last place."""
+    position: dict[str, int] = {}
+    for some in blocks(len(new), cells=_TEXTS_AT_ONCE):
+        position.update(zip(new[some], count(some.start)))
+    places = np.full(len(new) + 1, NO_TEXT, np.int32)
+    for some in blocks(len(old) if new else 0, cells=_TEXTS_AT_ONCE):
+        if not position.keys().isdisjoint(old[some]):
+            found = {position[text]: code for code, text in enumerate(old[some], some.start) if text in position}
+            places[list(found)] = list(found.values())
+    is_added = places[:-1] == NO_TEXT
+    places[:-1][is_added] = len(old) + np.arange(np.count_nonzero(is_added))
+    breathe()
+    return old + tuple(compress(new, is_added.tolist())), places
 
 
 def _without_unused_texts(column: Column) -> Column:
@@ -213,14 +226,15 @@ def _settled(column: Column) -> Column:
     """A column keeps its kind until most of its cells are of another."""
     breathe()
     column = _without_unused_texts(column)
-    filled = np.flatnonzero(_filled(column))
-    if not len(filled):
+    breathe()
+    is_filled = _filled(column)
+    if not (filled := np.count_nonzero(is_filled)):
         return _empty_column(column.name, len(column))
     if column.doubt and not any(is_ambiguous(text, column.kind) for text in column.texts):
         column = replace(column, doubt="")
-    if column.kind != "text" and 2 * np.count_nonzero(column.usable) >= len(filled):
+    if column.kind != "text" and 2 * np.count_nonzero(column.usable) >= filled:
         return column
-    sample = filled[:: len(filled) // _SAMPLE + 1]
+    sample = np.flatnonzero(is_filled)[:: filled // _SAMPLE + 1]
     if parse_column(column.name, column_texts(column, sample)).kind == column.kind:
         return column
-    return parse_column(column.name, column_texts(column, np.arange(len(column))))
+    return read_pieces(column.name, list(column_pieces(column)))

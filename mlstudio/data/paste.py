@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import replace
+from itertools import chain, zip_longest
 
 from mlstudio.data.ambiguity import gather
 from mlstudio.data.assemble import assemble
+from mlstudio.data.cells import as_pieces
 from mlstudio.data.columns import Draft, Piece
 from mlstudio.data.delimited import DelimitedText
 from mlstudio.data.layout import filled_width, is_value
@@ -16,6 +18,7 @@ from mlstudio.data.separators import SPACES, find_separator
 from mlstudio.data.source import Rows
 from mlstudio.data.table import Table
 from mlstudio.errors import InputError
+from mlstudio.pace import breathe
 
 _FENCE = re.compile(r"^```.*\n?", re.MULTILINE)
 _MARKDOWN_RULE = re.compile(r"^ *(?=.*\|)\|? *:?-+:? *(?:\| *:?-+:? *)*\|? *$", re.MULTILINE)
@@ -34,28 +37,41 @@ def parse_pasted(text: str) -> Table:
     return replace(table, columns=columns, name="Pasted data")
 
 
-def split_block(text: str) -> list[list[str]]:
-    """Rows of equal length, cells as typed. Nothing is set aside, and a blank line is a row of empty cells."""
+def split_block(text: str) -> list[list[Piece]]:
+    """Columns of equal length, cells as typed. Nothing is set aside, and a blank line is a row of empty cells."""
     text = _cleaned(text)
     if not text:
         return []
     if looks_like_code(text):
-        columns = [values for _, values in columns_in_code(text)[0]]
-        return [[c if isinstance(c, str) else format_number(c) for c in row] for row in zip(*columns, strict=True)]
+        named = columns_in_code(text)[0]
+        return [as_pieces([c if isinstance(c, str) else format_number(c) for c in values]) for _, values in named]
     text = _markdown_as_tabs(text) or text
-    if text.count('"') == 1:  # Not a quoted cell, but a cell with a quotation mark.
+    if '"' in text and text.find('"') == text.rfind('"'):  # Not a quoted cell, but a cell with a quotation mark.
         text = re.sub(r'(?<![^\t\n])"([^\t\n]*)', r'"""\1"', text)
     source = DelimitedText(text, _block_separator(text))
-    blocks = [source.head(), *source.rest(0)]
-    rows = [row for block in blocks if isinstance(block, Rows) for row in block.rows]
-    width = max(map(len, rows), default=0) or 1
-    check_shape(len(rows), width)
-    return [[str(cell).strip() for cell in row] + [""] * (width - len(row)) for row in rows]
+    head = _by_column(source.head())
+    columns, rows = list[list[Piece]](), 0
+    for block in chain([head], source.rest(len(head))):
+        pieces = _by_column(block) if isinstance(block, Rows) else block
+        check_shape(rows + len(pieces[0]), len(pieces))
+        columns += [[Piece.of([""] * rows)] for _ in pieces[len(columns) :]]
+        for at, column in enumerate(columns):
+            column.append(pieces[at] if at < len(pieces) else Piece.of([""] * len(pieces[0])))
+        rows += len(pieces[0])
+    return columns
+
+
+def _by_column(block: Rows) -> list[Piece]:
+    columns = zip_longest(*(row or [""] for row in block.rows), fillvalue="")
+    return [Piece.of([str(cell).strip() for cell in cells]) for cells in columns] or [Piece()]
 
 
 def _cleaned(text: str) -> str:
     check_bytes(len(text), "The pasted text")
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").removeprefix("\ufeff")
+    for old, new in (("\r\n", "\n"), ("\r", "\n"), ("\0", "")):
+        breathe()
+        text = text.replace(old, new)
+    text = text.removeprefix("\ufeff")
     return _FENCE.sub("", text) if "```" in text else text
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mlstudio.data.limits import check_shape
 from mlstudio.data.table import NO_TEXT, Column, Kind, Table
 from mlstudio.errors import InputError
-from mlstudio.pace import breathe
+from mlstudio.pace import blocks, breathe
 
 _NUMBER = np.dtype("<f8")
 _CODE = np.dtype("<i4")
@@ -122,6 +122,9 @@ def _load_column(archive: zipfile.ZipFile, folder: str, table: _Description, pos
         codes = _read(archive, f"{folder}/{position}.codes", _CODE, table.rows, done)
         if np.any((codes < NO_TEXT) | (codes >= len(column.texts))):
             raise _damaged("a cell refers to text that is not there")
-        if len(set(column.texts)) != len(column.texts):
+        distinct: set[str] = set()
+        for some in blocks(len(column.texts), cells=1 << 15):
+            distinct.update(column.texts[some])
+        if len(distinct) != len(column.texts):
             raise _damaged("a column lists the same text twice")
     return Column(column.name, column.kind, numbers, codes, column.texts or (), column.doubt, column.is_row_label)

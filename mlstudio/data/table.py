@@ -53,16 +53,20 @@ class Table:
     def rows(self) -> int:
         return len(self.columns[0]) if self.columns else 0
 
-    @property
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in self.columns}
+
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
     def column(self, wanted: str) -> Column:
         """Find a column by name, ignoring letter case and outer spaces, else by its position from 1."""
+        if wanted in self._by_name:
+            return self._by_name[wanted]
         loose = wanted.strip().casefold()
-        found = [column for column in self.columns if column.name == wanted]
-        found = found or [column for column in self.columns if column.name.strip().casefold() == loose]
-        if found:
+        if found := [column for column in self.columns if column.name.strip().casefold() == loose]:
             return found[0]
         if loose.isdecimal() and len(loose) < 9 and 1 <= int(loose) <= len(self.columns):
             return self.columns[int(loose) - 1]

@@ -12,7 +12,7 @@ from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
 from mlstudio import __version__
-from mlstudio.data.edit import column_texts
+from mlstudio.data.spelling import column_texts
 from mlstudio.errors import InputError
 from mlstudio.export.typeset import typeset
 from mlstudio.files import replacing

@@ -5,11 +5,10 @@ import io
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-import msgspec
 import numpy as np
 
-from mlstudio.data.cells import format_cell
 from mlstudio.data.clipboard import inert
+from mlstudio.data.spelling import column_texts, digits
 from mlstudio.data.table import NO_TEXT, Column
 from mlstudio.errors import InputError
 from mlstudio.files import replacing
@@ -22,7 +21,7 @@ from mlstudio.model.run import Run
 from mlstudio.pace import blocks, breathe
 
 Cells = list[list[str]]  # Some rows, held as one list for each column.
-_CELLS_AT_ONCE, _STEPS_AT_ONCE = 8192, 64
+_CELLS_AT_ONCE = 8192
 
 
 def is_solved_exactly(run: Run) -> bool:
@@ -53,7 +52,7 @@ def write_steps(run: Run, path: Path) -> None:
         for steps in _every_step(run, last):
             breathe(float(steps.numbers[-1]) / max(last, 1))
             figures = _step_figures(run, steps)
-            cells = _digits(figures.T.ravel())
+            cells = digits(figures.T.ravel())
             yield [cells[first : first + len(figures)] for first in range(0, len(cells), len(figures))]
 
     _write(path, _step_names(run), parts())
@@ -65,7 +64,7 @@ def write_columns(path: Path, names: Sequence[str], columns: Sequence[Column]) -
     def parts() -> Iterator[Cells]:
         for some in blocks(rows, len(columns), _CELLS_AT_ONCE):
             breathe(some.start / rows)
-            yield [_cells(column, some) for column in columns]
+            yield [column_texts(column, some, inert) for column in columns]
 
     _write(path, names, parts())
 
@@ -81,22 +80,6 @@ def _lines(cells: Cells) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(zip(*cells, strict=True))
     return text.getvalue()
-
-
-def _digits(values: Array) -> list[str]:
-    """The shortest text that reads back exactly, or none for NaN. JSON's writer is many times faster than repr."""
-    text = msgspec.json.encode(values.tolist()).decode()[1:-1] + ","
-    return text.replace(".0,", ",").replace("null", "").split(",")[:-1]
-
-
-def _cells(column: Column, rows: slice) -> list[str]:
-    values = column.numbers[rows]
-    cells = [format_cell(value, "date") for value in values.tolist()] if column.kind == "date" else _digits(values)
-    if column.codes is None:
-        return cells
-    codes = column.codes[rows].tolist()
-    texts = {code: inert(column.texts[code]) for code in set(codes) - {NO_TEXT}}
-    return list(map(texts.get, codes, cells))
 
 
 def _labels(name: str, codes: Array, texts: Sequence[str]) -> Column:
@@ -154,8 +137,9 @@ def _every_step(run: Run, last: int) -> Iterator[Steps]:
     for some in blocks(unbroken - 1, kept.rows.shape[1], _CELLS_AT_ONCE):
         yield kept[: unbroken - 1][some]
     state = kept.states[unbroken - 1].copy()
-    for first in range(unbroken - 1, last + 1, _STEPS_AT_ONCE):
-        steps, state = run.descent.replay(state, first, min(_STEPS_AT_ONCE, last + 1 - first))
+    at_once = max(_CELLS_AT_ONCE // kept.rows.shape[1], 1)
+    for first in range(unbroken - 1, last + 1, at_once):
+        steps, state = run.descent.replay(state, first, min(at_once, last + 1 - first))
         yield steps
 
 

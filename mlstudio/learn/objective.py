@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import cached_property
-from itertools import product
+from itertools import combinations_with_replacement
 
 import numpy as np
 
 from mlstudio.learn import Array
 from mlstudio.learn.losses import Loss
-from mlstudio.pace import blocks, breathe, on_all_cores
+from mlstudio.pace import blocks, breathe, on_all_cores, sum_on_all_cores
 
 
 class Objective(ABC):
@@ -24,6 +24,12 @@ class Objective(ABC):
     @abstractmethod
     def costs(self, thetas: Array) -> Array:
         """The cost at each row of `thetas`."""
+
+    def costs_in_plane(self, origin: Array, pair: list[int], places: Array) -> Array:
+        """The costs where the parameters in `pair` take the values in each row of `places`, and the rest stay put."""
+        thetas = np.tile(origin, (len(places), 1))
+        thetas[:, pair] = places
+        return self.costs(thetas)
 
 
 class DataCost(Objective):
@@ -65,21 +71,39 @@ class DataCost(Objective):
 
     def hessian(self, theta: Array) -> Array:
         scores, terms = self.loss.scores, self.X.shape[1]
-        second = np.zeros((scores, terms, scores, terms))
-        for X, y in self._blocks:
-            breathe()
-            curvatures = self.loss.curvatures(theta.reshape(self.shape) @ X.T, y).reshape(scores, scores, -1)
-            for a, b in product(range(scores), repeat=2):
-                second[a, :, b] += (X.T * curvatures[a, b]) @ X
-        hessian: Array = second.reshape(len(theta), -1) + np.diag(np.tile(self.penalty, scores))
+
+        def of_block(rows: slice) -> Array:
+            X, second = self.X[rows], np.empty((scores, terms, scores, terms))
+            curvatures = self.loss.curvatures(theta.reshape(self.shape) @ X.T, self.y[rows]).reshape(scores, scores, -1)
+            for a, b in combinations_with_replacement(range(scores), 2):
+                second[a, :, b] = second[b, :, a] = (X.T * curvatures[a, b]) @ X
+            return second.reshape(len(theta), -1)
+
+        parts = list(blocks(len(self.y), max(terms, 8) * scores, cells=max(1 << 17, 256 * len(theta))))
+        hessian: Array = sum_on_all_cores(of_block, parts) + np.diag(np.tile(self.penalty, scores))
         return self.weight * hessian
 
     def costs(self, thetas: Array) -> Array:
         totals: Array = thetas**2 @ np.tile(self.penalty, self.loss.scores) / 2
         for X, y in self._blocks:
             breathe()
-            for some in blocks(len(thetas), len(y) * self.loss.scores, cells=1 << 15):
+            for some in blocks(len(thetas), len(y) * self.loss.scores, cells=1 << 14, least=1):
                 totals[some] += self.loss.totals(thetas[some].reshape(-1, *self.shape) @ X.T, y)
+        return self.weight * totals
+
+    def costs_in_plane(self, origin: Array, pair: list[int], places: Array) -> Array:
+        """The scores are linear in θ, so the parameters that stay put need multiplying out only once."""
+        fixed = origin.copy()
+        fixed[pair] = 0
+        lambdas = np.tile(self.penalty, self.loss.scores)
+        totals: Array = (fixed**2 @ lambdas + places**2 @ lambdas[pair]) / 2
+        corners = np.vstack([fixed, np.arange(len(origin)) == np.c_[pair]]).reshape(-1, *self.shape)
+        mixtures = np.column_stack([np.ones(len(places)), places])
+        for X, y in self._blocks:
+            breathe()
+            z = corners @ X.T
+            for some in blocks(len(places), z[0].size, cells=1 << 14, least=4):
+                totals[some] += self.loss.totals((mixtures[some] @ z.reshape(len(z), -1)).reshape(-1, *z.shape[1:]), y)
         return self.weight * totals
 
     def of_rows(self, rows: Array | slice) -> "DataCost":
@@ -87,6 +111,9 @@ class DataCost(Objective):
         y = self.y[rows]
         share = len(y) / len(self.y)
         return DataCost(self.loss, self.X[rows], y, 1.0 if self.weight == 1 else 1 / len(y), self.penalty * share)
+
+    def with_penalty(self, penalty: Array) -> "DataCost":
+        return DataCost(self.loss, self.X, self.y, self.weight, penalty)
 
     def compressed(self) -> "DataCost":
         """A few made-up rows with the same squared error as all the real ones, at every θ.
@@ -99,14 +126,15 @@ class DataCost(Objective):
 
 
 def triangle(X: Array, y: Array | None = None) -> Array:
-    """The R of the QR factorisation of [X y], a block of rows at a time."""
-    terms = X.shape[1]
-    width = terms + (y is not None)
-    R = np.empty((0, width))
-    for rows in blocks(len(X), width, cells=max(1 << 15, 4 * width**2)):
-        stacked = np.empty((len(R) + len(X[rows]), width), order="F")
-        stacked[: len(R)], stacked[len(R) :, :terms] = R, X[rows]
+    """The R of the QR factorisation of [X y]. Each block of rows gives a triangle, and those stand in for the rows."""
+    width = X.shape[1] + (y is not None)
+
+    def of_block(rows: slice) -> Array:
+        block = np.empty((len(X[rows]), width), order="F")
+        block[:, : X.shape[1]] = X[rows]
         if y is not None:
-            stacked[len(R) :, -1] = y[rows]
-        R = np.asarray(np.linalg.qr(stacked, mode="r"))
-    return R
+            block[:, -1] = y[rows]
+        return np.asarray(np.linalg.qr(block, mode="r"))
+
+    triangles = on_all_cores(of_block, list(blocks(max(len(X), 1), width, cells=max(1 << 15, 8 * width**2))))
+    return triangles[0] if len(triangles) == 1 else triangle(np.vstack(triangles))

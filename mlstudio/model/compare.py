@@ -8,7 +8,7 @@ from mlstudio.errors import InputError
 from mlstudio.learn.optimisers import OPTIMISERS
 from mlstudio.model.experiment import Experiment
 from mlstudio.model.notation import listing, number, numbers
-from mlstudio.model.problems import Supervised, problem_for
+from mlstudio.model.problems import Supervised
 from mlstudio.model.run import Run
 from mlstudio.model.settings import DESCENT_FIELDS, SCALINGS, Settings
 from mlstudio.model.workspace import MAX_KEPT, Kept, Workspace
@@ -28,26 +28,27 @@ def keep(workspace: Workspace) -> Workspace:
     return _with(workspace, workspace.kept, [workspace.experiment], is_raced=False)
 
 
-def race(workspace: Workspace, run: Run, kind: Race) -> Workspace:
+def runners(run: Run, kind: Race) -> list[Experiment]:
     """The same problem from the same start, with one thing varied."""
     experiment, settings = run.experiment, run.settings
     if kind == "rates":
-        rivals = [experiment.changed(alpha=alpha) for alpha in RATES]
-    elif kind == "optimisers":
+        return [experiment.changed(alpha=alpha) for alpha in RATES]
+    if kind == "optimisers":
         names = [name for name, method in OPTIMISERS.items() if run.problem.dataset or not method.samples_rows]
-        rivals = [experiment.changed(optimiser=name) for name in names if name != settings.optimiser]
-    else:
-        rivals = [_rescaled(run, scaling) for scaling in SCALINGS]
+        return [experiment.changed(optimiser=name) for name in names if name != settings.optimiser]
+    return [_rescaled(run, scaling) for scaling in SCALINGS]
+
+
+def race(workspace: Workspace, rivals: Sequence[Experiment]) -> Workspace:
     return _with(workspace, [kept for kept in workspace.kept if not kept.is_raced], rivals, is_raced=True)
 
 
 def _rescaled(run: Run, scaling: str) -> Experiment:
-    rival = run.experiment.changed(scaling=scaling, alpha=None)
-    if run.settings.start is None or not isinstance(run.problem, Supervised):
+    rival, problem = run.experiment.changed(scaling=scaling, alpha=None), run.problem
+    if run.settings.start is None or not isinstance(problem, Supervised):
         return rival
-    problem = problem_for(run.problem.dataset, rival.settings, run.problem)
-    assert isinstance(problem, Supervised)
-    return rival.changed(start=tuple(problem.converted(run.kept_frame(0).theta, run.problem).tolist()))
+    start = problem.in_units_of(problem.design_for(rival.settings), run.kept_frame(0).theta)
+    return rival.changed(start=tuple(start.tolist()))
 
 
 def _with(workspace: Workspace, staying: Sequence[Kept], new: Sequence[Experiment], is_raced: bool) -> Workspace:

@@ -11,7 +11,8 @@ from mlstudio.learn.design import Design
 from mlstudio.learn.terms import can_be_centred, term_name
 from mlstudio.model.notation import number
 from mlstudio.model.predictions import DIGITS, Prediction
-from mlstudio.model.problems.supervised import Fit, Supervised
+from mlstudio.model.problems.fit import Fit
+from mlstudio.model.problems.supervised import Supervised
 
 _MOST_DIGITS = 15
 

@@ -74,7 +74,7 @@ class Experiment:
             )
         if target and target not in table.names:
             target = default_target(table)
-        remaining = tuple(name for name in features if name in table.names and name != target)
+        remaining = tuple(filter((set(table.names) - {target}).__contains__, features))
         return Experiment(table, settings).changed(target=target, features=remaining or default_features(table, target))
 
 

@@ -10,7 +10,7 @@ from mlstudio.learn import Array
 from mlstudio.learn.losses import ClassLoss
 from mlstudio.model.dataset import Dataset
 from mlstudio.model.notation import number, quoted
-from mlstudio.model.problems.supervised import Fit
+from mlstudio.model.problems.fit import Fit
 
 DIGITS = 5
 

@@ -14,7 +14,7 @@ from mlstudio.model.pictures.landscape import Contours, Relief
 from mlstudio.model.pictures.stage import Density
 from mlstudio.model.predictions import Prediction, predict
 from mlstudio.model.problems import Supervised
-from mlstudio.model.problems.supervised import Fit
+from mlstudio.model.problems.fit import Fit
 from mlstudio.model.run import Frame, Run
 from mlstudio.model.settings import Settings
 from mlstudio.model.sweeps import Sweep

@@ -1,6 +1,6 @@
 """Trying a whole range of one setting: cross-validation over the degree or λ, and the elbow plot over k."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,9 +11,8 @@ from mlstudio.learn import Array
 from mlstudio.learn.shuffle import shuffled
 from mlstudio.model.dataset import Dataset
 from mlstudio.model.problems import Clustering, Supervised
-from mlstudio.model.problems.supervised import Fit
+from mlstudio.model.problems.fit import Fit
 from mlstudio.model.settings import MAX_SEED, Settings
-from mlstudio.pace import breathe
 
 Swept = Literal["degree", "l2", "k"]
 FOLDS, _STARTS = 5, 3
@@ -28,12 +27,16 @@ class Trial:
     seed: int | None = None  # For k-means, the start that did best.
 
 
+_Progress = Iterator[tuple[float, list[Trial]]]  # The share that is done, and at the end the trials.
+
+
 @dataclass(frozen=True)
 class Sweep:
     setting: Swept
     values: tuple[float, ...]
     trials: tuple[Trial, ...] = ()
     note: str = ""  # Why some values have no trial.
+    done: float = 0
     is_finished: bool = False
 
     @property
@@ -46,19 +49,24 @@ class Sweep:
 
 
 def sweep(dataset: Dataset, settings: Settings, setting: Swept) -> Iterator[Sweep]:
-    """Yields the sweep so far after each value."""
+    """Yields the sweep so far, as it goes."""
     most = 10 if len(dataset.numeric) == 1 or setting == "k" else 6 if len(dataset.numeric) <= 3 else 3
     values = _LAMBDAS if setting == "l2" else tuple(range(1, max(most, getattr(settings, setting)) + 1))
     result = Sweep(setting, values)
-    for done, value in enumerate(values):
-        yield result
-        breathe(done / len(values))
-        tried = settings.but(**{setting: value})
+    # All values of λ share each fold's matrix, so they are tried together.
+    for group in [values] if setting == "l2" else [(value,) for value in values]:
+        tried = [settings.but(**{setting: value}) for value in group]
+        before = result.done
         try:
-            trial = _cluster(dataset, tried) if setting == "k" else _cross_validate(dataset, tried, value)
-            result = replace(result, trials=(*result.trials, trial))
+            for share, found in (
+                _cluster(dataset, tried[0]) if setting == "k" else _cross_validate(dataset, tried, group)
+            ):
+                done = before + share * len(group) / len(values)
+                yield (result := replace(result, trials=(*result.trials, *found), done=done))
         except InputError as error:
-            result = replace(result, note=result.note or f"No point at {value:g}. {error}")
+            where = "No points" if len(group) > 1 else f"No point at {group[0]:g}"
+            result = replace(result, note=result.note or f"{where}. {error}")
+        result = replace(result, done=before + len(group) / len(values))
     yield replace(result, is_finished=True)
 
 
@@ -66,18 +74,24 @@ def fold_numbers(rows: int, seed: int) -> Array:
     return np.asarray(shuffled(rows, seed, 1 << 21) % FOLDS)
 
 
-def _cross_validate(dataset: Dataset, settings: Settings, value: float) -> Trial:
+def _cross_validate(dataset: Dataset, tried: list[Settings], values: Sequence[float]) -> _Progress:
     """Mean loss per row at the true optimum. Held-out rows play no part, and each fold fits its own scaling."""
-    rows = len(dataset.rows) - len(dataset.held_out)
+    rows, threshold = len(dataset.rows) - len(dataset.held_out), tried[0].threshold
     if rows < FOLDS:
         raise InputError(f"Cross-validation needs at least {FOLDS} training rows.")
-    folds = fold_numbers(rows, settings.seed)
-    total = 0.0
+    folds, totals = fold_numbers(rows, tried[0].seed), np.zeros(len(tried))
     for fold in range(FOLDS):
-        problem = Supervised(dataset.fold(folds == fold), settings)
-        total += problem.held_out_scores(_best(problem), settings.threshold).mean_loss * int((folds == fold).sum())
-    problem = Supervised(dataset, settings)
-    return Trial(value, problem.training_scores(_best(problem), settings.threshold).mean_loss, total / rows)
+        yield fold / (FOLDS + 1), []
+        problems = _problems(dataset.fold(folds == fold), tried)
+        scores = [problem.held_out_scores(_best(problem), threshold) for problem in problems]
+        totals += [each.mean_loss * each.rows for each in scores]
+    training = [problem.training_scores(_best(problem), threshold).mean_loss for problem in _problems(dataset, tried)]
+    yield 1, list(map(Trial, values, training, (totals / rows).tolist()))
+
+
+def _problems(dataset: Dataset, tried: list[Settings]) -> Iterator[Supervised]:
+    yield (first := Supervised(dataset, tried[0]))
+    yield from map(first.with_l2, tried[1:])
 
 
 def _best(problem: Supervised) -> Fit:
@@ -86,11 +100,12 @@ def _best(problem: Supervised) -> Fit:
     return problem.best_fit
 
 
-def _cluster(dataset: Dataset, settings: Settings) -> Trial:
+def _cluster(dataset: Dataset, settings: Settings) -> _Progress:
     problem, trials = Clustering(dataset, settings), []
     for offset in range(_STARTS):
+        yield offset / _STARTS, []
         seed = (settings.seed + offset) % MAX_SEED
         descent = problem.descent(settings.but(seed=seed, start=None, steps=None))
         descent.advance()
         trials.append(Trial(settings.k, float(descent.history.kept.costs[-1]), seed=seed))
-    return min(trials, key=lambda trial: trial.training)
+    yield 1, [min(trials, key=lambda trial: trial.training)]

@@ -16,7 +16,7 @@ from mlstudio.model.pictures import thinned
 from mlstudio.model.pictures.landscape import Landscape
 from mlstudio.model.pictures.stage import Stage, stage_for
 from mlstudio.model.problems import Clustering, Slope, Supervised, dataset_for
-from mlstudio.model.problems.supervised import Solution
+from mlstudio.model.problems.fit import Solution
 from mlstudio.model.run import Run, begin
 from mlstudio.model.verdict import Verdict, verdict_of
 from mlstudio.model.workspace import Display, Kept, Workspace
@@ -141,7 +141,7 @@ def in_units_of(current: Run, other: Run, thetas: Array) -> Array | None:
     if mine is theirs:
         return thetas
     if isinstance(mine, Supervised) and isinstance(theirs, Supervised):
-        return mine.converted(thetas, theirs) if mine.has_terms_of(theirs) else None
+        return theirs.in_units_of(mine.design, thetas) if mine.has_terms_of(theirs) else None
     if isinstance(mine, Clustering) and isinstance(theirs, Clustering):
         is_alike = mine.dataset.input_names == theirs.dataset.input_names
         return mine.scaled(theirs.centres(thetas).T).T.reshape(thetas.shape) if is_alike else None

@@ -105,7 +105,9 @@ def apply(is_dark: bool, is_large: bool = False) -> None:
     global _current
     app = QApplication.instance()
     assert isinstance(app, QApplication)
-    if not app.styleSheet():
+    if app.styleSheet():
+        app.setStyleSheet("")  # Replacing one sheet with another restyles each widget once for every ancestor.
+    else:
         app.setStyle("Fusion")
     _current = theme = replace(DARK if is_dark else LIGHT, scale=1.5 if is_large else 1.0)
     role = QPalette.ColorRole

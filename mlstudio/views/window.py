@@ -38,7 +38,7 @@ class Window(QMainWindow):
     closing = Signal(object)  # The QCloseEvent, which a listener may ignore.
     working = Signal(bool)  # True as drawing or painting begins, and False as it ends.
 
-    def __init__(self, intents: Intents) -> None:
+    def __init__(self, intents: Intents, has_settings: bool = True) -> None:
         super().__init__()
         self.intents = intents
         self.menus: dict[str, QMenu] = {name: self.menuBar().addMenu(f"&{name}") for name in _MENUS}
@@ -47,7 +47,11 @@ class Window(QMainWindow):
         self.top_bar = QWidget()
         self.top_row = row(*self.modes.values(), None, self.undo, self.redo, spacing=2)
         self.top_bar.setLayout(self.top_row)
-        self.sidebar, self.board, self.transport = Sidebar(intents), Board(intents), Transport(intents)
+        self.sidebar, self.board, self.transport = (
+            Sidebar(intents, not has_settings),
+            Board(intents),
+            Transport(intents),
+        )
         self.verdict, self.drawer = VerdictBar(intents), Drawer(intents, PAGES)
 
         upper = QWidget()

@@ -111,7 +111,18 @@ def test_a_doubt_names_no_option_that_a_paste_lacks():
     ],
 )
 def test_split_block(text, rows):
-    assert split_block(text) == rows
+    assert rows_of(text) == rows
+
+
+def rows_of(text):
+    columns = [[cell for piece in pieces for cell in piece.cells()] for pieces in split_block(text)]
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def test_a_long_block_keeps_its_blank_short_and_wide_rows_in_place():
+    rows = [[str(row), f"name {row}", ""] for row in range(40_000)]
+    rows[15_000], rows[25_000], rows[35_000] = ["", "", ""], ["short", "", ""], ["1", "2", "wide"]
+    assert rows_of("".join("\t".join(row).rstrip("\t") + "\r\n" for row in rows)) == rows
 
 
 def test_damaged_pastes_load_or_are_refused():
@@ -123,7 +134,7 @@ def test_damaged_pastes_load_or_are_refused():
             at = rng.randint(0, len(text))
             text[at : at + rng.choice([0, 1, 5])] = rng.choices("[](){},;:='\"\t\n|1.-", k=rng.randint(0, 2))
         try:
-            assert len({len(row) for row in split_block("".join(text))}) <= 1
+            assert len({sum(map(len, pieces)) for pieces in split_block("".join(text))}) <= 1
             assert len({len(column) for column in parse_pasted("".join(text)).columns}) == 1
             loaded += 1
         except InputError:

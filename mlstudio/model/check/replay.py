@@ -14,7 +14,7 @@ from mlstudio.learn.optimisers.stochastic import MiniBatch
 from mlstudio.learn.scaling import Scaling
 from mlstudio.model.check.reading import Quantity
 from mlstudio.model.problems import Clustering, Supervised
-from mlstudio.model.problems.supervised import Fit
+from mlstudio.model.problems.fit import Fit
 from mlstudio.model.run import Frame, Run
 from mlstudio.pace import breathe
 

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from mlstudio.data.edit import column_texts
+from mlstudio.data.spelling import column_texts
 from mlstudio.data.table import Table
 from mlstudio.errors import InputError
 from mlstudio.model.experiment import Experiment

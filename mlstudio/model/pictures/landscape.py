@@ -13,7 +13,7 @@ from mlstudio.model.problems import AnyFunction, Slope, Supervised
 from mlstudio.model.run import Run
 
 _LEVELS = 13
-_SAMPLE, _ROUGH_SAMPLE = 2000, 100
+_SAMPLE, _ROUGH_SAMPLE, _SAMPLED_SCORES = 2000, 100, 6000
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,13 +80,8 @@ class Landscape:
     def heights(self, places: Array, rough: bool = False) -> Array:
         """The cost at each row of `places`. A large table is sampled, and tilted to keep the true optimum."""
         objective, offset, tilt = self._rough if rough else self._fine
-        heights = np.empty(len(places))
-        some = max(500_000 // self.size, 1)
         with np.errstate(all="ignore"):
-            for first in range(0, len(places), some):
-                thetas = np.tile(self.through, (len(places[first : first + some]), 1))
-                thetas[:, self.pair] = places[first : first + some]
-                heights[first : first + some] = objective.costs(thetas)
+            heights = objective.costs_in_plane(self.through, self.pair, places)
             return np.asarray(heights + offset + (places - self.through[self.pair]) @ tilt)
 
     @cached_property
@@ -99,7 +94,7 @@ class Landscape:
 
     def _stand_in(self, rows: int) -> tuple[Objective, float, Array]:
         whole, level = self.problem.objective, np.zeros(len(self.pair))
-        if not self._sampled(rows):
+        if not (rows := self._sampled(rows)):
             return whole, 0.0, level
         assert isinstance(whole, DataCost)
         some, share = np.linspace(0, len(whole.y) - 1, rows).astype(np.intp), rows / len(whole.y)
@@ -111,7 +106,10 @@ class Landscape:
 
     def _sampled(self, rows: int) -> int:
         whole = self.problem.objective
-        return rows if isinstance(whole, DataCost) and not whole.loss.is_quadratic and len(whole.y) > rows else 0
+        if not isinstance(whole, DataCost) or whole.loss.is_quadratic:
+            return 0
+        rows = min(rows, _SAMPLED_SCORES // whole.loss.scores)
+        return rows if len(whole.y) > rows else 0
 
     @property
     def sampled_rows(self) -> int:

@@ -22,8 +22,13 @@ def dataset_for(experiment: Experiment, earlier: Dataset | None = None) -> Datas
 
 
 def problem_for(dataset: Dataset | None, settings: Settings, earlier: Problem | None = None) -> Problem:
-    if earlier and earlier.dataset is dataset and earlier.settings.agrees(settings, PROBLEM_FIELDS):
-        return earlier
+    if earlier and earlier.dataset is dataset:
+        if earlier.settings.agrees(settings, PROBLEM_FIELDS):
+            return earlier
+        if isinstance(earlier, Supervised) and earlier.settings.agrees(
+            settings.but(l2=earlier.settings.l2), PROBLEM_FIELDS
+        ):
+            return earlier.with_l2(settings)
     if dataset is None:
         return AnyFunction(settings)
     return Clustering(dataset, settings) if settings.model == "kmeans" else Supervised(dataset, settings)

@@ -1,7 +1,7 @@
 """Regression and classification: the scaled matrix, its cost, and the optimum that descent should reach."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +15,7 @@ from mlstudio.learn.descent import Descent
 from mlstudio.learn.design import Design, checked_range, fit_design
 from mlstudio.learn.exact import is_affordable, solve_exactly
 from mlstudio.learn.judge import STEP_LIMIT, Judge
-from mlstudio.learn.losses import Loss, choose_loss
+from mlstudio.learn.losses import choose_loss
 from mlstudio.learn.metrics import Scores, score
 from mlstudio.learn.objective import DataCost
 from mlstudio.learn.optimisers import BatchDescent, Terrain
@@ -24,6 +24,7 @@ from mlstudio.learn.terms import Term, can_be_centred, polynomial, term_name
 from mlstudio.model.dataset import Dataset
 from mlstudio.model.notation import quoted, symbol
 from mlstudio.model.problems.base import Slope, training_inputs
+from mlstudio.model.problems.fit import Fit, Solution
 from mlstudio.model.settings import Fixable, Settings
 
 NO_FORMULA = (
@@ -32,50 +33,10 @@ NO_FORMULA = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class Fit:
-    """A model that can predict: a θ, with the scaling that it belongs to."""
-
-    dataset: Dataset
-    design: Design
-    loss: Loss
-    theta: Array
-    known_in_data_units: Array | None = None
-
-    @property
-    def weights(self) -> Array:
-        return self.theta.reshape(self.loss.scores, -1) if self.loss.scores > 1 else self.theta
-
-    @property
-    def in_data_units(self) -> Array:
-        if self.known_in_data_units is not None:
-            return self.known_in_data_units
-        return np.asarray(self.weights @ self.design.to_data_units.T + 0.0)
-
-    def matrix(self, values: Sequence[Array]) -> Array:
-        with np.errstate(all="ignore"):
-            return self.design.matrix(self.dataset.inputs(values))
-
-    def scores(self, X: Array) -> Array:
-        with np.errstate(all="ignore"):
-            return np.asarray(self.weights @ X.T)
-
-    def predict(self, values: Sequence[Array]) -> Array:
-        """For rows in the data's units, given as one array for each feature."""
-        with np.errstate(all="ignore"):
-            return self.loss.predict(self.scores(self.matrix(values)))
-
-
-@dataclass(frozen=True, eq=False)
-class Solution:
-    fit: Fit
-    theta: Array  # In descent's units.
-    cost: float
-
-
 class Supervised(Slope):
     dataset: Dataset
     objective: DataCost
+    _conversion: tuple[Design, Array] | None = None  # The last that was asked for.
 
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         assert dataset.target
@@ -86,34 +47,55 @@ class Supervised(Slope):
         self.inputs, self.y = training_inputs(dataset), self.target.values[dataset.training]
         self._check_target()
 
-        names, can_centre = dataset.input_names, max(map(len, terms)) > 1 and can_be_centred(terms)
-        self.is_centred = can_centre and settings.scaling != "none" and not settings.raw_powers
-        self.design = fit_design(names, self.inputs, terms, settings.scaling, settings.ddof, self.is_centred)
+        self._terms, self._can_centre = terms, max(map(len, terms)) > 1 and can_be_centred(terms)
+        self.is_centred, self.design = self._is_centred(settings), self.design_for(settings)
         if self.design.left_out.all():
             raise InputError("Every chosen feature is zero in every row, so there is nothing to fit.")
-        self.rows = self._cost(self.design, self.inputs, self.y)
+        self.rows = self._cost(self.design)
         self.objective = self.rows.compressed() if self.loss.is_quadratic else self.rows
         self.default_start = np.zeros(len(terms) * self.loss.scores)
 
         # The learner may choose a scaling that loses digits. The optimum is sought in one that does not.
-        self.steady, steady_cost = self.design, self.objective
-        if settings.scaling in ("none", "max") or self.is_centred != can_centre:
-            self.steady = fit_design(names, self.inputs, terms, "zscore", 0, can_centre)
-            steady_cost = self._cost(self.steady, self.inputs, self.y)
-            steady_cost = steady_cost.compressed() if self.loss.is_quadratic else steady_cost
-        found = find_optimum(steady_cost, self.steady.conversion(self.design), self.design.noise)
-        self.optimum = found if isinstance(found, Optimum) else None
-        self.separable = () if isinstance(found, Optimum) else tuple(dataset.classes[k] for k in found.classes)
-        if self.optimum:
-            self.best_cost = self.optimum.cost
-            self.optimum.theta[self._unused] = 0
-            if (size := np.abs(self.optimum.theta).max()) > 1e120 or 0 < size < 1e-120:
-                message = "The features and the target differ so much in size that θ could not be squared safely."
-                raise Fixable(message, "Scale the features", scaling="zscore")
+        self.steady, self._steady_cost = self.design, self.objective
+        if settings.scaling in ("none", "max") or self.is_centred != self._can_centre:
+            self.steady = self.design_for(settings.but(scaling="zscore", ddof=0, raw_powers=False))
+            cost = self._cost(self.steady)
+            self._steady_cost = cost.compressed() if self.loss.is_quadratic else cost
+        self._find_optimum()
 
         left_out = [self.design.term_names[j] for j in range(len(terms)) if self._is_constant(j)]
         verbs = "is constant, so it is" if len(left_out) == 1 else "are constant, so they are"
         self.notes = (f"{quoted(left_out)} {verbs} left out, with θ = 0.",) if left_out else ()
+
+    def with_l2(self, settings: Settings) -> "Supervised":
+        """For settings that differ only in λ, which changes neither the scaling nor the matrix."""
+        other = copy(self)
+        other.settings = settings
+        for name in ("curvature", "dependent", "solution"):
+            vars(other).pop(name, None)
+        costs = (self.rows, self.objective, self._steady_cost)
+        other.rows, other.objective, other._steady_cost = (cost.with_penalty(other._penalty) for cost in costs)
+        other._find_optimum()
+        return other
+
+    def design_for(self, settings: Settings) -> Design:
+        """This problem's terms, scaled as those settings say."""
+        names, is_centred = self.dataset.input_names, self._is_centred(settings)
+        return fit_design(names, self.inputs, self._terms, settings.scaling, settings.ddof, is_centred)
+
+    def _is_centred(self, settings: Settings) -> bool:
+        return self._can_centre and settings.scaling != "none" and not settings.raw_powers
+
+    def _find_optimum(self) -> None:
+        found = find_optimum(self._steady_cost, self.steady.conversion(self.design), self.design.noise)
+        self.optimum = found if isinstance(found, Optimum) else None
+        self.separable = () if isinstance(found, Optimum) else tuple(self.dataset.classes[k] for k in found.classes)
+        self.best_cost = self.optimum.cost if self.optimum else None
+        if self.optimum:
+            self.optimum.theta[self._unused] = 0
+            if (size := np.abs(self.optimum.theta).max()) > 1e120 or 0 < size < 1e-120:
+                message = "The features and the target differ so much in size that θ could not be squared safely."
+                raise Fixable(message, "Scale the features", scaling="zscore")
 
     def _check_target(self) -> None:
         name, classes = self.target.name, self.dataset.classes
@@ -125,9 +107,13 @@ class Supervised(Slope):
             message = f"Every row of class “{classes[counts.argmin()]}” is held out, so it cannot be learnt."
             raise Fixable(message, "Train on all rows", holdout="none")
 
-    def _cost(self, design: Design, inputs: Sequence[Array], y: Array) -> DataCost:
-        penalty = np.array([self.settings.l2 if term else 0.0 for term in design.terms])
-        return DataCost(self.loss, design.matrix(inputs), y, 1 / len(y) if self.settings.cost == "mean" else 1, penalty)
+    def _cost(self, design: Design) -> DataCost:
+        weight = 1 / len(self.y) if self.settings.cost == "mean" else 1
+        return DataCost(self.loss, design.matrix(self.inputs), self.y, weight, self._penalty)
+
+    @property
+    def _penalty(self) -> Array:
+        return np.array([self.settings.l2 if term else 0.0 for term in self._terms])
 
     @property
     def _unused(self) -> Array:
@@ -244,10 +230,12 @@ class Supervised(Slope):
     def _y_spread(self) -> float:
         return float(self.y.std()) or abs(float(self.y[0]))
 
-    def converted(self, theta: Array, source: "Supervised") -> Array:
-        """Another run's θ, one to a row, in this problem's scaled units. Both must have the same terms."""
-        weights = theta.reshape(-1, len(self.design.terms)) @ source.design.conversion(self.design).T
-        return np.asarray(weights.reshape(theta.shape))
+    def in_units_of(self, design: Design, theta: Array) -> Array:
+        """This problem's θ, one to a row, in another scaling of the same terms."""
+        known = self._conversion
+        if known is None or known[0] is not design:
+            self._conversion = known = (design, self.design.conversion(design))
+        return np.asarray((theta.reshape(-1, len(design.terms)) @ known[1].T).reshape(theta.shape))
 
     def has_terms_of(self, other: "Supervised") -> bool:
         return self.predicts_like(other) and self.design.term_names == other.design.term_names

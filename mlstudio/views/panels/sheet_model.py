@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtWidgets import QStyle, QWidget
+from PySide6.QtWidgets import QStyle, QTableView
 
 from mlstudio.data.edit import blank_table, cell_text, is_ambiguous
 from mlstudio.data.table import NO_TEXT, Column, Table
@@ -42,7 +42,7 @@ def _tooltip(text: str) -> str:
 class SheetModel(QAbstractTableModel):
     typed = Signal(int, int, str)  # Row, column, text. The table itself changes only through `set_table`.
 
-    def __init__(self, view: QWidget) -> None:
+    def __init__(self, view: QTableView) -> None:
         super().__init__(view)
         self._view = view
         self._warning = view.style().standardIcon(QStyle.StandardPixmap.SP_MessageBoxWarning)
@@ -81,9 +81,10 @@ class SheetModel(QAbstractTableModel):
         self._announce()
 
     def _announce(self) -> None:
+        """Only what is in view is asked for again. Qt's signal for headers would visit every row and column."""
         self.dataChanged.emit(self.index(0, 0), self.index(self._rows - 1, self._columns - 1))
-        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self._columns - 1)
-        self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self._rows - 1)
+        for header in (self._view.horizontalHeader(), self._view.verticalHeader()):
+            header.viewport().update()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else self._rows

@@ -44,9 +44,9 @@ _supervised, _has_data, _has_slope = (
 
 
 class Sidebar(QScrollArea):
-    def __init__(self, intents: Intents) -> None:
+    def __init__(self, intents: Intents, is_empty: bool = False) -> None:
         super().__init__()
-        self.sections = [make(intents) for make in (_data, _function, _model, _scaling, _descent)]
+        self.sections = [] if is_empty else [make(intents) for make in (_data, _function, _model, _scaling, _descent)]
         self._watch = Watch()
         self._inside = inside = QWidget()
         column = QVBoxLayout(inside)

@@ -1,6 +1,7 @@
 """The pages of the drawer under the plots, other than the working."""
 
 from functools import partial
+from itertools import zip_longest
 from typing import cast
 
 import numpy as np
@@ -24,6 +25,7 @@ from mlstudio.views.plots.valleys import Valleys
 from mlstudio.views.widgets import Caption, Watch, button, row, stacked, toggle
 
 _NO_ROWS = np.empty(0, np.intp)
+_ENTRIES_AT_ONCE = 30
 
 
 class TablePage(Page):
@@ -165,10 +167,13 @@ class PredictPage(Page):
 
     def __init__(self, intents: Intents) -> None:
         super().__init__(intents)
-        self._form, self._watch = Watch(), Watch()
+        self._form, self._watch, self._suggested = Watch(), Watch(), Watch()
         self._scene: Scene | None = None
         self.entries: list[QLineEdit] = []
+        self._names: list[str] = []
+        self._usual: tuple[str, ...] = ()  # What an empty entry stands for.
         self._inputs = QScrollArea(widgetResizable=True)
+        self._inputs.verticalScrollBar().valueChanged.connect(self._scrolled)
         self._inputs.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._inputs.setFixedWidth(270)
         self._inputs.setBackgroundRole(QPalette.ColorRole.Base)
@@ -188,8 +193,9 @@ class PredictPage(Page):
             self._build_form(names)
         if not self._watch.changed(scene.frame, scene.trained.workspace, scene.trained.solution, names):
             return
-        for entry, text in zip(self.entries, next_row(dataset) if dataset and scene.fit else (), strict=False):
-            entry.setPlaceholderText(text)
+        if self._suggested.changed(dataset, bool(scene.fit)):
+            self._usual = next_row(dataset) if dataset and scene.fit else ()
+            self._suggest()
         columns = {f"descent at step {scene.frame.step:,}" if scene.frame else "": scene.predictions}
         if scene.trained.solution:
             columns["normal equation"] = scene.predictions_of(scene.trained.solution.fit)
@@ -208,25 +214,43 @@ class PredictPage(Page):
             entry.setFocus()
 
     def _build_form(self, names: list[str]) -> None:
-        form, self.entries = QWidget(), [QLineEdit() for _ in names]
-        lines = QVBoxLayout(form)
-        lines.setContentsMargins(0, 0, 4, 0)
-        lines.setSpacing(3)
-        for name, entry in zip(names, self.entries, strict=True):
+        form, self._names, self.entries = QWidget(), names, []
+        self._lines = QVBoxLayout(form)
+        self._lines.setContentsMargins(0, 0, 4, 0)
+        self._lines.setSpacing(3)
+        self._lines.addStretch()
+        self._extend_form()
+        self._inputs.setWidget(form)
+        form.setBackgroundRole(QPalette.ColorRole.Base)
+
+    def _extend_form(self) -> None:
+        """Hundreds of entries would take a moment to make, so they come as they are scrolled to."""
+        for name in self._names[len(self.entries) :][:_ENTRIES_AT_ONCE]:
+            entry, caption = QLineEdit(), Caption(13, "ink")
             entry.setAccessibleName(name)
             entry.setFixedWidth(110)
             entry.returnPressed.connect(self._add)
-            caption = Caption(13, "ink")
             caption.setText(name)
-            lines.addLayout(row(caption, entry))
-        lines.addStretch()
-        self._inputs.setWidget(form)
-        form.setBackgroundRole(QPalette.ColorRole.Base)
+            self._lines.insertLayout(len(self.entries), row(caption, entry))
+            if self.entries:
+                self.setTabOrder(self.entries[-1], entry)
+            self.entries.append(entry)
+        self._suggest()
+
+    def _scrolled(self, position: int) -> None:
+        if position > self._inputs.verticalScrollBar().maximum() - self._inputs.height():
+            self._extend_form()
+
+    def _suggest(self) -> None:
+        for entry, text in zip(self.entries, self._usual, strict=False):
+            entry.setPlaceholderText(text)
 
     def _add(self) -> None:
         if not (self._scene and self._scene.fit):
             return
-        texts = tuple(entry.text().strip() or entry.placeholderText() for entry in self.entries)
+        texts = tuple(
+            typed or usual for typed, usual in zip_longest((e.text().strip() for e in self.entries), self._usual)
+        )
         try:
             self._scene.fit.dataset.read_row(texts)
         except InputError as error:

@@ -8,7 +8,7 @@ from mlstudio.model.pictures.sketch import cluster_sketch_of, sketch_of
 from mlstudio.model.pictures.stage import Stage
 from mlstudio.model.predictions import DIGITS, Prediction
 from mlstudio.model.problems import Clustering, Supervised
-from mlstudio.model.problems.supervised import Fit
+from mlstudio.model.problems.fit import Fit
 from mlstudio.model.scene import Scene
 from mlstudio.views import theme
 from mlstudio.views.plots.canvas import Canvas, Colour, shape_of

@@ -40,7 +40,7 @@ class SweepPlot(Plot):
         self.across.describe(name, is_log=sweep.setting == "l2", is_whole=True)
         self.up.describe("least cost found" if is_elbow else "mean loss", is_log=not is_elbow)
         verdict = f"Best: {name} {number(best.value)}. " if best else ""
-        progress = f"Trying each {name}: {len(sweep.trials)} of {len(sweep.values)}…"
+        progress = f"Trying each {name}: {sweep.done:.0%}…"
         self.say(sweep.note if sweep.is_finished else progress, f"{verdict}Click a point to use it.")
         self.describe(f"The cost for each {name}. {verdict}")
         if self._framing.changed(sweep):

@@ -1,0 +1,52 @@
+"""A model that can predict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlstudio.learn import Array
+from mlstudio.learn.design import Design
+from mlstudio.learn.losses import Loss
+from mlstudio.model.dataset import Dataset
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A θ, with the scaling that it belongs to."""
+
+    dataset: Dataset
+    design: Design
+    loss: Loss
+    theta: Array
+    known_in_data_units: Array | None = None
+
+    @property
+    def weights(self) -> Array:
+        return self.theta.reshape(self.loss.scores, -1) if self.loss.scores > 1 else self.theta
+
+    @property
+    def in_data_units(self) -> Array:
+        if self.known_in_data_units is not None:
+            return self.known_in_data_units
+        return np.asarray(self.weights @ self.design.to_data_units.T + 0.0)
+
+    def matrix(self, values: Sequence[Array]) -> Array:
+        with np.errstate(all="ignore"):
+            return self.design.matrix(self.dataset.inputs(values))
+
+    def scores(self, X: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return np.asarray(self.weights @ X.T)
+
+    def predict(self, values: Sequence[Array]) -> Array:
+        """For rows in the data's units, given as one array for each feature."""
+        with np.errstate(all="ignore"):
+            return self.loss.predict(self.scores(self.matrix(values)))
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    fit: Fit
+    theta: Array  # In descent's units.
+    cost: float

@@ -1,0 +1,101 @@
+"""Each shortcut against the plain way of getting the same numbers."""
+
+import numpy as np
+import pytest
+
+from mlstudio import pace
+from mlstudio.learn.flocks import Flocks
+from mlstudio.learn.kmeans import Cloud
+from mlstudio.learn.losses import choose_loss
+from mlstudio.learn.objective import DataCost, triangle
+from mlstudio.model.run import train
+from mlstudio.model.summary import fit_experiment
+from tests.making import experiment_of, random_classes
+
+CLOUDS = {
+    "normal": lambda random, shape: random.normal(size=shape),
+    "whole numbers, full of ties": lambda random, shape: random.integers(12, size=shape).astype(float),
+    "far from zero": lambda random, shape: random.normal(1e9, 1, shape),
+    "long tails": lambda random, shape: random.standard_cauchy(shape),
+    "nearly all alike": lambda random, shape: random.normal(size=shape) * (random.random(shape[0]) < 5e-4)[:, None],
+}
+
+
+def plain_assignment(X, centres):
+    distances = ((X[:, None] - centres) ** 2).sum(axis=2)
+    return distances.argmin(axis=1), distances.min(axis=1).sum()
+
+
+@pytest.mark.parametrize("kind", CLOUDS)
+@pytest.mark.parametrize(("features", "k"), [(1, 3), (2, 1), (2, 7), (2, 50), (5, 7)])
+def test_every_point_goes_to_the_centre_that_measuring_would_give_it(kind, features, k):
+    random = np.random.default_rng(k)
+    X = CLOUDS[kind](random, (60_013, features))
+    centres = X[:k]  # Some may coincide, and then the first gets the points.
+    assert Flocks.pay_off(X.T) == (features < 3)
+    labels, cost = plain_assignment(X, centres)
+    found = Cloud(np.ascontiguousarray(X.T)).tally(centres)
+    assert found.sizes.tolist() == np.bincount(labels, minlength=k).tolist()
+    assert found.sums == pytest.approx(np.array([X[labels == j].sum(axis=0) for j in range(k)]), rel=1e-12, abs=1e-9)
+    assert found.cost == pytest.approx(cost, rel=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_flocks_settle_in_the_same_round_as_the_plain_loop(seed):
+    random = np.random.default_rng(seed)
+    X = random.normal(size=(60_000, 2)) + 4 * random.integers(2, size=(60_000, 2))
+    centres, labels, rounds = X[:4], None, 0
+    while not np.array_equal(labels, labels := plain_assignment(X, centres)[0]):
+        centres, rounds = np.array([X[labels == j].mean(axis=0) for j in range(4)]), rounds + 1
+    run = train(experiment_of(X, None, "kmeans", k=4, scaling="none", start=tuple(X[:4].ravel())))
+    assert run.last == 2 * rounds + 1
+    assert run.frame(run.last).theta == pytest.approx(centres.ravel(), rel=1e-12, abs=1e-13)
+
+
+@pytest.mark.parametrize(("classes", "pair"), [(0, [2]), (0, [2, 0]), (2, [1, 2]), (4, [1, 10])])
+def test_a_plane_of_costs_is_the_cost_at_each_of_its_points(classes, pair):
+    random = np.random.default_rng(classes)
+    X, y = random_classes(random, 30_000, 3, max(classes, 2))
+    cost = DataCost(choose_loss(classes), X, y.astype(float), 0.1, np.array([0, 3.0, 3]))
+    origin, places = random.normal(size=3 * cost.loss.scores), random.normal(size=(9, len(pair)))
+    thetas = np.tile(origin, (9, 1))
+    thetas[:, pair] = places
+    expected = [cost.cost_and_gradient(theta)[0] for theta in thetas]
+    assert cost.costs_in_plane(origin, pair, places) == pytest.approx(expected, rel=1e-13)
+
+
+@pytest.mark.parametrize("shape", [(3, 5), (200_001, 4), (20_000, 70)])
+def test_triangles_of_blocks_make_the_triangle_of_the_whole(shape):
+    X = np.random.default_rng(0).normal(size=shape)
+    assert np.abs(triangle(X[:, :-1], X[:, -1])) == pytest.approx(np.abs(np.linalg.qr(X, mode="r")), abs=1e-11)
+
+
+@pytest.mark.parametrize("model", ["linear", "logistic"])
+@pytest.mark.parametrize("scaling", ["zscore", "none"])
+@pytest.mark.parametrize(("before", "after"), [(0.0, 2.0), (2.0, 0.0), (2.0, 30.0)])
+def test_changing_only_the_penalty_gives_what_starting_afresh_does(model, scaling, before, after):
+    X, y = random_classes(np.random.default_rng(0), 200, 2)
+    first = experiment_of(np.column_stack([X, 2 * X[:, 0]]), y, model, scaling=scaling, l2=before, steps=30)
+    earlier = train(first)
+    assert bool(earlier.problem.dependent) == (not before)
+    reused, fresh = train(first.changed(l2=after), earlier), train(first.changed(l2=after))
+    assert reused.problem.design is earlier.problem.design
+    assert np.array_equal(reused.descent.history.kept.rows, fresh.descent.history.kept.rows)
+    assert np.array_equal(reused.problem.optimum.theta, fresh.problem.optimum.theta)
+    assert (reused.descent.ending, reused.problem.dependent) == (fresh.descent.ending, fresh.problem.dependent)
+
+
+@pytest.mark.parametrize("model", ["linear", "logistic", "kmeans"])
+def test_the_number_of_cores_changes_no_digit(model, monkeypatch):
+    X, y = random_classes(np.random.default_rng(0), 150_000, 2)
+    experiment, results = experiment_of(X, None if model == "kmeans" else y, model, steps=5), []
+    for cores in (1, 4):
+        monkeypatch.setattr(pace, "_CORES", cores)
+        results.append(fit_experiment(experiment))
+    assert results[0] == results[1]
+
+
+def test_a_failure_on_any_core_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        pace.on_all_cores(lambda part: 1 / (part - 40), range(50))
+    assert pace.on_all_cores(lambda part: sum(pace.on_all_cores(abs, [part] * 9)), range(50)) == list(range(0, 450, 9))
