@@ -10,6 +10,7 @@ from threadpoolctl import ThreadpoolController
 
 from benchmarks.common import best_times, experiment, faster, sample, within
 from mlstudio.learn import Array
+from mlstudio.learn.kmeans import Cloud
 from mlstudio.model.problems import Supervised, dataset_for
 from mlstudio.model.run import Run, begin
 
@@ -83,3 +84,13 @@ def run(options: Namespace) -> None:
     mine, plain, library = best_times(rounds, lambda: broadcast_round(X, centres), lambda: oracle.fit(X), repeats=3)
     faster("A k-means round, 1,000,000 × 2, k = 5 (broadcasting)", mine / 20, plain, 5)
     faster("  the same (scikit-learn)", mine / 20, library / oracle.n_iter_, None)
+    (setting_up,) = best_times(ours(lambda: Cloud(clustering.problem.points)))
+    faster(
+        "  the same, with the set-up spread over 20 rounds", (mine + setting_up) / 20, library / oracle.n_iter_, None
+    )
+
+    clustering = begin(experiment(500_000, 10, "kmeans", k=8))
+    X, state = np.ascontiguousarray(clustering.problem.points.T), clustering.frame(0).state
+    oracle = KMeans(8, init=state[:80].reshape(8, 10), n_init=1, max_iter=20, tol=0)
+    mine, library = best_times(rounds, lambda: oracle.fit(X), repeats=3)
+    faster("A k-means round, 500,000 × 10, k = 8 (scikit-learn)", mine / 20, library / oracle.n_iter_, None)

@@ -44,11 +44,13 @@ class Timed:
     def until(self, is_done: Callable[[], object], first: Callable[[], object] = lambda: None, every: int = 1) -> float:
         """How long it takes from calling `first`. The turns and frames are those of this wait."""
         loop, poll = QEventLoop(), QTimer(interval=every, timerType=Qt.TimerType.PreciseTimer)
-        poll.timeout.connect(lambda: (ticks.append(perf_counter()), loop.quit() if is_done() else None))
-        self.frames, self._began, ticks = [], None, [perf_counter()]
-        first()
+        poll.timeout.connect(lambda: (ticks.append(perf_counter()), loop.quit() if has_begun and is_done() else None))
+        self.frames, self._began, ticks, has_begun = [], None, [perf_counter()], False
         poll.start()
+        first()  # The sheet keeps the window alive from inside its own long calls, so ticks may come already.
+        has_begun = True
         loop.exec()
+        poll.stop()
         for _ in range(2):
             application().sendPostedEvents()  # The paint that is still due.
         self.turns = list(np.diff([*ticks, perf_counter()]))
@@ -59,7 +61,14 @@ class Timed:
         self.until(lambda: perf_counter() > end, every=100)
 
     def settled(self, first: Callable[[], object] = lambda: None) -> float:
-        return self.until(lambda: self.studio.is_settled and not self.session.tasks.worker.is_busy, first)
+        session, lessons = self.session, vars(self.session.lessons)
+
+        def is_done() -> bool:
+            is_reporting = "reports" in lessons and lessons["reports"].is_busy
+            is_busy = is_reporting or session.tasks.worker.is_busy or session.timing.worker.is_busy
+            return self.studio.is_settled and not is_busy
+
+        return self.until(is_done, first)
 
     def play(self, speed: int, time: float) -> list[float]:
         self.intents.set_speed.emit(speed)
