@@ -1,5 +1,6 @@
 """Colours and sizes. One colour means one thing in every view, and the palettes suit colour-blind eyes."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -12,6 +13,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from mlstudio.shipped import RESOURCES
+from mlstudio.views.restyle import restyle_all
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,20 @@ DARK = Theme(
 )
 # fmt: on
 
+_Role = QPalette.ColorRole
+# Where each colour sits in Qt's palette. The style sheet reads the first place; the last four borrow unused ones.
+_ROLES = {
+    "window": (_Role.Window,),
+    "paper": (_Role.Base, _Role.Button, _Role.ToolTipBase, _Role.HighlightedText),
+    "ink": (_Role.Text, _Role.WindowText, _Role.ButtonText, _Role.ToolTipText),
+    "accent": (_Role.Highlight, _Role.Link, _Role.Accent),
+    "line": (_Role.Mid,),
+    "faint": (_Role.PlaceholderText,),
+    "wash": (_Role.AlternateBase,),
+    "optimum": (_Role.LinkVisited,),
+    "caution": (_Role.Shadow,),
+    "error": (_Role.BrightText,),
+}
 _current = LIGHT
 
 
@@ -105,29 +121,27 @@ def apply(is_dark: bool, is_large: bool = False) -> None:
     global _current
     app = QApplication.instance()
     assert isinstance(app, QApplication)
-    if app.styleSheet():
-        app.setStyleSheet("")  # Replacing one sheet with another restyles each widget once for every ancestor.
-    else:
+    is_first, before = not app.styleSheet(), _current
+    if is_first:
         app.setStyle("Fusion")
     _current = theme = replace(DARK if is_dark else LIGHT, scale=1.5 if is_large else 1.0)
-    role = QPalette.ColorRole
+    colours = vars(theme) | {"wash": mix(theme.paper, theme.accent, 0.12)}
     palette = QPalette(QColor(theme.window), QColor(theme.window))
-    for roles, colour in (
-        ((role.Base, role.Button, role.ToolTipBase, role.HighlightedText), theme.paper),
-        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), theme.ink),
-        ((role.Highlight, role.Link, role.Accent), theme.accent),
-        ((role.AlternateBase,), theme.window),
-        ((role.Mid,), theme.line),
-        ((role.PlaceholderText,), theme.faint),
-    ):
-        for each in roles:
-            palette.setColor(each, QColor(colour))
-    for each in (role.WindowText, role.Text, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, each, mix(theme.faint, theme.window, 0.35))
+    for name, roles in _ROLES.items():
+        for role in roles:
+            palette.setColor(role, QColor(colours[name]))
+    for role in _ROLES["ink"]:
+        palette.setColor(QPalette.ColorGroup.Disabled, role, mix(theme.faint, theme.window, 0.35))
     app.setPalette(palette)
     app.setFont(font())
-    colours = vars(theme) | {
-        "wash": mix(theme.paper, theme.accent, 0.12).name(),
-        "icons": (RESOURCES / "icons").as_posix(),
-    }
-    app.setStyleSheet(Template((RESOURCES / "style.qss").read_text("utf-8")).substitute(colours))
+    if is_first:
+        # A new sheet would restyle every widget in one go, so the sheet names places in the palette and never changes.
+        places = {name: f"palette({_spelt(roles[0])})" for name, roles in _ROLES.items()}
+        sheet = Template((RESOURCES / "style.qss").read_text("utf-8"))
+        app.setStyleSheet(sheet.substitute(places, icons=(RESOURCES / "icons").as_posix()))
+    elif theme != before:
+        restyle_all()
+
+
+def _spelt(role: QPalette.ColorRole) -> str:
+    return re.sub(r"\B([A-Z])", r"-\1", role.name).lower()

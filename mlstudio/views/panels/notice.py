@@ -1,6 +1,6 @@
 """A passing message, or the progress of a long task."""
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from mlstudio.views.intents import Intents
@@ -38,6 +38,11 @@ class Notice(QFrame):
     def end_progress(self) -> None:
         if not self.bar.isHidden():
             self.hide()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:  # As after a change of font.
+            self.place()
+        return super().event(event)
 
     def _present(self, text: str, is_task: bool) -> None:
         self.text.setText(text)

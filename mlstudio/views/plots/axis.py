@@ -37,6 +37,7 @@ class Axis(pg.AxisItem):
         self.setLabel(as_html(title if len(title) < 36 else title[:33] + "…"), color=colours.ink)
         # A fixed size, so that the plot holds still when the numbers change.
         self.setWidth(62 * colours.scale) if self.orientation == "left" else self.setHeight(36 * colours.scale)
+        self.resizeEvent()  # Which centres the new title.
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
         low, high = sorted((low, high))
