@@ -1,10 +1,13 @@
 """Whole processes, from launch to the first picture. Needs os.wait4, so not on Windows."""
 
+import compileall
 import shlex
 import subprocess
 import sys
 from argparse import Namespace
+from pathlib import Path
 
+import mlstudio
 from benchmarks.common import csv_file, faster, report, seconds
 
 # The real entrance, which leaves as soon as every view of the data has been painted.
@@ -45,6 +48,7 @@ def measure(command: list[str], repeats: int) -> tuple[float, float]:
 
 
 def run(options: Namespace) -> None:
+    compileall.compile_dir(Path(mlstudio.__file__).parent, quiet=1)  # As installing does, for us and for Orange.
     for title, rows, features, model, speed, room in (
         ("Start to first picture, 100 rows", 100, 1, "linear", 2, 2),
         ("Million-row CSV to first picture, linear", 1_000_000, 1, "linear", 12, 20),

@@ -12,7 +12,7 @@ Result = TypeVar("Result")
 listener: ContextVar[Callable[[float | None], None] | None] = ContextVar("listener", default=None)
 _is_sharing = ContextVar("is_sharing", default=False)
 _CORES = min(os.cpu_count() or 1, 4)
-_helpers = ThreadPoolExecutor(max(_CORES - 1, 1))
+_helpers = ThreadPoolExecutor(max(_CORES - 1, 1), "core")
 
 
 class Cancelled(BaseException):

@@ -61,8 +61,8 @@ def open_session(qtbot, answers):
 
     app, sessions, threads = application(), [], set(threading.enumerate())
 
-    def make(workspace=None):
-        sessions.append(session := Session(workspace))
+    def make(workspace=None, is_dark=False):
+        sessions.append(session := Session(workspace, is_dark))
         session.window.resize(1366, 740)
         session.window.show()
         session.window.activateWindow()
@@ -78,7 +78,8 @@ def open_session(qtbot, answers):
         session.window.deleteLater()
     app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.enable()
-    assert not {t for t in threading.enumerate() if not isinstance(t, threading._DummyThread)} - threads
+    left = {t for t in threading.enumerate() if not isinstance(t, threading._DummyThread)} - threads
+    assert not [t for t in left if not t.name.startswith("core")]  # The process shares those, and they lie idle.
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """`mlstudio [FILE]`: open the window."""
 
+import gc
 import os
 import signal
 import sys
@@ -39,6 +40,7 @@ def main(arguments: list[str]) -> int:
 
         return selftest.run()
 
+    gc.disable()  # Importing makes many objects and no garbage. The window collects for itself.
     from mlstudio import app
 
     return app.run(options.file)

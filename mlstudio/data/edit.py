@@ -110,12 +110,11 @@ def insert_rows(table: Table, at: int, count: int) -> Table:
 
 
 def delete_rows(table: Table, rows: Indices) -> Table:
-    keep = np.ones(table.rows, dtype=bool)
-    keep[np.asarray(rows, dtype=np.intp)] = False
+    gone = np.asarray(rows, dtype=np.intp)
 
     def shortened(column: Column) -> Column:
-        codes = None if column.codes is None else column.codes[keep]
-        return _settled(replace(column, numbers=column.numbers[keep], codes=codes))
+        codes = None if column.codes is None else np.delete(column.codes, gone)
+        return _settled(replace(column, numbers=np.delete(column.numbers, gone), codes=codes))
 
     return replace(table, columns=tuple(map(shortened, table.columns)))
 

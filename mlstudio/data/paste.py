@@ -29,7 +29,7 @@ _ASK_FOR_OPTION = re.compile(r"Say which .*")
 def parse_pasted(text: str) -> Table:
     """A block from a spreadsheet or a web page, a Markdown table, the text of a CSV file, or lists from code."""
     text = _cleaned(text)
-    if not text.strip():
+    if not text or text.isspace():
         raise InputError("There is nothing to paste: the clipboard holds no text.")
     table = _from_lists(*columns_in_code(text)) if looks_like_code(text) else _from_block(text)
     advice = "Retype such cells so that they can be read only one way, or open the data as a file to be asked."
@@ -70,9 +70,9 @@ def _cleaned(text: str) -> str:
     check_bytes(len(text), "The pasted text")
     for old, new in (("\r\n", "\n"), ("\r", "\n"), ("\0", "")):
         breathe()
-        text = text.replace(old, new)
+        text = text.replace(old, new) if old[0] in text else text  # One character is far quicker to look for.
     text = text.removeprefix("\ufeff")
-    return _FENCE.sub("", text) if "```" in text else text
+    return _FENCE.sub("", text) if "`" in text and "```" in text else text
 
 
 def _block_separator(text: str) -> str:

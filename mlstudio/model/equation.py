@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 from math import ceil, floor, log10
 
 import numpy as np
@@ -31,7 +32,7 @@ class EquationWriter:
         self._plain = fit.design.unscaled()
         self._plain_X = replace(fit, design=self._plain).matrix(self._probes)
 
-    def lines(self, fit: Fit, predictions: Sequence[Prediction] = ()) -> list[str]:
+    def lines(self, fit: Fit, predictions: Sequence[Prediction] = (), most_terms: int | None = None) -> list[str]:
         dataset = fit.dataset
         assert dataset.target
         if (
@@ -49,7 +50,7 @@ class EquationWriter:
         while digits < 17 and not all(_reproduces(form, digits, prediction) for prediction in predictions):
             digits += 1
 
-        sums = [_sum(form.design, weights, digits) for weights in np.atleast_2d(form.weights)]
+        sums = [_sum(form.design, weights, digits, most_terms) for weights in np.atleast_2d(form.weights)]
         if not dataset.classes:
             return [f"{dataset.target.name} = {sums[0]}"]
         if len(sums) == 1:
@@ -75,17 +76,17 @@ def _about_round_centres(fit: Fit) -> Design:
     return replace(fit.design.unscaled(), centres=np.array(centres))
 
 
-def _sum(design: Design, weights: Array, digits: int) -> str:
+def _sum(design: Design, weights: Array, digits: int, most_terms: int | None) -> str:
     names = [
         f"({name} {'−' if centre > 0 else '+'} {number(abs(centre), 15)})" if centre else _bracketed(name)
         for name, centre in zip(design.names, design.centres, strict=True)
     ]
-    parts = [
+    parts = (
         f"{'−' if weight < 0 else '+'} {number(abs(weight), digits)}" + (f"·{term_name(term, names)}" if term else "")
         for term, weight, is_left_out in zip(design.terms, weights, design.left_out, strict=True)
         if weight or not is_left_out
-    ]
-    text = " ".join(parts)
+    )
+    text = " ".join(islice(parts, most_terms)) + " …" * any(parts)
     return text[2:] if text[0] == "+" else "−" + text[2:]
 
 

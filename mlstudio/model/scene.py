@@ -124,11 +124,15 @@ class Scene:
                 answers.append(error.with_traceback(None))
         return answers
 
-    @cached_property
+    @property
     def equation(self) -> list[str]:
+        return self.equation_up_to(None)
+
+    def equation_up_to(self, most_terms: int | None) -> list[str]:
         if not (self.fit and self.trained.writer):
             return []
-        return self.trained.writer.lines(self.fit, [p for p in self.predictions if isinstance(p, Prediction)])
+        made = [prediction for prediction in self.predictions if isinstance(prediction, Prediction)]
+        return self.trained.writer.lines(self.fit, made, most_terms)
 
     @cached_property
     def lit_rows(self) -> Array:

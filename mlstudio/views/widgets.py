@@ -143,8 +143,11 @@ class Choice(QComboBox):
             self._options = list(options)
             self.clear()
             self.addItems([text for _, text in options])
-            self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 500))
         self.setCurrentIndex(next((place for place, (value, _) in enumerate(options) if value == chosen), -1))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 500))
+        super().showPopup()
 
 
 class ShortChoice(Choice):

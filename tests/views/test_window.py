@@ -2,7 +2,15 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QScrollBar
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
+    QScrollArea,
+    QScrollBar,
+)
 
 from mlstudio.data.examples import EXAMPLES
 from mlstudio.model.experiment import for_table
@@ -252,6 +260,34 @@ def test_projector_mode_and_the_dark_theme(user):
     user.key(Key.Key_Up)
     assert not user.window.sidebar.isVisible()
     assert (user.window.width(), user.scene.settings.alpha) == (1024, 0.15)
+
+
+@pytest.mark.parametrize("page", ["table", "result", "predict"])
+def test_a_theme_switched_to_looks_like_one_started_in(open_session, qtbot, page):
+    switched = open_session()
+    for name in (page, "runs"):  # So that the page exists, but is hidden during the switch.
+        switched.intents.open_page.emit(name)
+        switched.settle()
+    switched.appearance.dark.trigger()
+    started = open_session(is_dark=True)
+    for session in (switched, started):
+        session.intents.open_page.emit(page)
+    qtbot.waitUntil(lambda: switched.window.grab().toImage() == started.window.grab().toImage())
+    assert switched.window.grab().toImage().pixelColor(2, 400).name() == DARK.window
+
+
+def test_every_one_of_many_features_can_be_given_for_a_prediction(open_session, qtbot):
+    random = np.random.default_rng(0)
+    X = random.normal(size=(300, 70))
+    session = open_session(Workspace(experiment_of(X, 3 * X[:, -1], steps=1, optimiser="newton")))
+    session.intents.open_page.emit("predict")
+    session.settle()
+    page = session.window.drawer.page("predict")
+    bar = page.findChild(QScrollArea).verticalScrollBar()
+    qtbot.waitUntil(lambda: bar.setValue(bar.maximum()) or len(page.entries) == 70)
+    qtbot.keyClicks(page.entries[-1], "2\r")
+    session.settle()
+    assert session.studio.scene.predictions[0].text == "y = 6"
 
 
 def test_f1_opens_the_manual(user):

@@ -147,15 +147,24 @@ def _grid(box: Box, side: int) -> tuple[Array, ...]:
 def _leads(scores: Array) -> Array:
     """How far each score is ahead of the best of the others. The last has no border that the rest lack."""
     with np.errstate(all="ignore"):
-        second, first = np.sort(scores, axis=0)[-2:] if len(scores) > 1 else (scores[0], scores[0])
+        first, second = scores[0], np.full_like(scores[0], -np.inf)
+        for score in scores[1:]:
+            first, second = np.maximum(first, score), np.maximum(second, np.minimum(first, score))
         return np.asarray(scores[:-1] - np.where(scores[:-1] == first, second, first))
 
 
 def _borders(places: tuple[Array, ...], leads: Array) -> Array:
     """Where the top score changes hands, as points with NaN between the pieces."""
     pieces = [np.empty((0, 2))]
-    for lead in leads:
-        if (lead > 0).any():
-            (lines,) = contour_generator(places[0], places[1], lead, line_type="ChunkCombinedNan").lines(0.0)[0]
+    for lead, is_ahead in zip(leads, leads > 0, strict=True):
+        if is_ahead.any():
+            near = _around(is_ahead.any(axis=1)), _around(is_ahead.any(axis=0))
+            tracer = contour_generator(places[0][near], places[1][near], lead[near], line_type="ChunkCombinedNan")
+            (lines,) = tracer.lines(0.0)[0]
             pieces += [] if lines is None else [np.asarray(lines), np.full((1, 2), np.nan)]
     return np.concatenate(pieces)
+
+
+def _around(is_wanted: Array) -> slice:
+    places = np.flatnonzero(is_wanted)
+    return slice(max(places[0] - 1, 0), places[-1] + 2)

@@ -15,7 +15,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QAction, QFocusEvent, QFontMetrics, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from mlstudio.views.panels.sheet_model import Index, SheetModel
@@ -105,13 +105,17 @@ class Grid(QTableView):
         widest = "0" * max(len(str(self.cells.table.rows)), 2) + ("test  " if len(self.cells.held_out) else "")
         rows.setFixedWidth(metrics.horizontalAdvance(widest) + 22)
         rows.setDefaultSectionSize(metrics.height() + 6)
-        least = metrics.horizontalAdvance("0" * 14)
-        positions = range(self.cells.columnCount())
-        headings = [(self.cells.headerData(at, Qt.Orientation.Horizontal), least) for at in positions]
+        least, font = metrics.horizontalAdvance("0" * 14), self.font()
+        font.setBold(True)
+        bold, headings = (
+            QFontMetrics(font),
+            [(self.cells.heading(column), least) for column in self.cells.table.columns],
+        )
         for at, heading in enumerate(headings):
             # A width that the user has dragged stays until the heading changes.
             if self._headings[at : at + 1] != [heading]:
-                columns.resizeSection(at, max(least, min(columns.sectionSizeHint(at) + 2, _WIDEST_COLUMN)))
+                wanted = bold.horizontalAdvance(heading[0]) + (36 if self.cells.table.columns[at].doubt else 16)
+                columns.resizeSection(at, max(least, min(wanted, _WIDEST_COLUMN)))
         self._headings = headings
 
     def changeEvent(self, event: QEvent) -> None:

@@ -35,6 +35,10 @@ def _is_unusable(column: Column, row: int) -> bool:
     return column.kind != "text" and column.codes is not None and column.codes[row] != NO_TEXT
 
 
+def _shown_name(column: Column) -> str:
+    return column.name[:_LONGEST_SHOWN].replace("\n", " ")
+
+
 def _tooltip(text: str) -> str:
     return f"<p>{html.escape(text)}</p>" if text else ""
 
@@ -81,9 +85,12 @@ class SheetModel(QAbstractTableModel):
         self._announce()
 
     def _announce(self) -> None:
-        """Only what is in view is asked for again. Qt's signal for headers would visit every row and column."""
-        self.dataChanged.emit(self.index(0, 0), self.index(self._rows - 1, self._columns - 1))
-        for header in (self._view.horizontalHeader(), self._view.verticalHeader()):
+        """Only what is in view is asked for again. Told of the whole table, Qt would visit every row and column."""
+        view = self._view
+        # Past the last row or column, Qt answers −1.
+        bottom, right = view.rowAt(view.height()) % self._rows, view.columnAt(view.width()) % self._columns
+        self.dataChanged.emit(self.index(max(view.rowAt(0), 0), max(view.columnAt(0), 0)), self.index(bottom, right))
+        for header in (view.horizontalHeader(), view.verticalHeader()):
             header.viewport().update()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -152,12 +159,15 @@ class SheetModel(QAbstractTableModel):
                 return _tooltip(self._row_remark(row))
         return None
 
-    def _column_header(self, column: Column, role: int) -> Any:
+    def heading(self, column: Column) -> str:
         use = self._roles.get(column.name)
-        name = column.name[:_LONGEST_SHOWN].replace("\n", " ")
+        return f" {_shown_name(column)} · {use} " if use else f" {_shown_name(column)} "
+
+    def _column_header(self, column: Column, role: int) -> Any:
+        use, name = self._roles.get(column.name), _shown_name(column)
         match role:
             case Role.DisplayRole:
-                return f" {name} · {use} " if use else f" {name} "
+                return self.heading(column)
             case Role.TextAlignmentRole:
                 return _LEFT if column.kind == "text" else _RIGHT
             case Role.FontRole:

@@ -81,14 +81,15 @@ class ResultPage(Page):
         ]
         self.column.addLayout(row(self.parameters, self.quality, self.confusion, spacing=14), 1)
         self.column.addLayout(row(*self.halves, self.exact, self.copy))
-        self._watch, self._equation, self._half = Watch(), list[str](), 0
+        self._watch, self._half = Watch(), 0
+        self._scene: Scene | None = None
 
     def draw(self, scene: Scene) -> None:
         if self._watch.changed(scene.frame, scene.reading, scene.trained.solution, scene.display):
             self.parameters.show_listing(listings.parameters(scene))
             self.quality.show_listing(listings.quality(scene))
             self.confusion.show_listing(listings.confusion(scene))
-            problem, self._equation = scene.supervised, scene.equation
+            problem, self._scene = scene.supervised, scene
             self.exact.setText(exact_verdict(problem).message if problem and scene.trained.solution else "")
             self.copy.setVisible(bool(problem))
         grids = {self.parameters: 0, self.quality: 1, self.confusion: 1}
@@ -105,7 +106,8 @@ class ResultPage(Page):
         self.intents.refresh.emit()
 
     def _copy(self) -> None:
-        QApplication.clipboard().setText("\n".join(self._equation))
+        if self._scene:
+            QApplication.clipboard().setText("\n".join(self._scene.equation))
 
 
 class RunsPage(Page):

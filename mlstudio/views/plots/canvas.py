@@ -1,6 +1,6 @@
 """Painting in a plot's own units, many marks or lines to a call."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from math import cos, hypot, pi, sin
 
@@ -36,6 +36,7 @@ class Canvas:
     def __init__(self, painter: QPainter, area: QRectF, box: Box, as_vectors: bool = False) -> None:
         self.painter, self.area, self.box, self.as_vectors = painter, area, box, as_vectors
         self.theme = theme.current()
+        self.is_crowded = False  # Then even lone marks are stamped at whole pixels, which is quicker than drawing them.
         painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
 
     def pixels(self, x: Values, y: Values) -> Array:
@@ -63,7 +64,7 @@ class Canvas:
         points, size = self.pixels(x, y), size * self.theme.scale
         points = points[(np.abs(points - self._middle) <= self._reach).all(axis=1)]
         style = (shape, QColor(colour).rgba(), self.theme.paper, size, hollow)
-        if self.as_vectors or len(points) < 4:
+        if self.as_vectors or (len(points) < 4 and not self.is_crowded):
             for point in points.tolist():
                 _paint_mark(self.painter, QPointF(*point), *style)
             return
@@ -167,11 +168,11 @@ class Canvas:
             painter.setPen(QColor(self.theme.ink))
             painter.drawText(at + QPointF(14 * scale, metrics.ascent() - metrics.height() / 2), text)
 
-    @property
+    @cached_property
     def _middle(self) -> Array:
         return np.array([self.area.center().x(), self.area.center().y()])
 
-    @property
+    @cached_property
     def _reach(self) -> Array:
         return np.array([self.area.width() / 2 + 12, self.area.height() / 2 + 12])
 

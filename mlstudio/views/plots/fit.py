@@ -17,7 +17,7 @@ from mlstudio.views.plots.plot import Drag, Plot
 from mlstudio.views.widgets import Caption, Choice, Watch, toggle
 
 _TITLES = {"linear": "Data", "logistic": "Classes", "kmeans": "Clusters"}
-_SPRAY_PIXELS = 16
+_SPRAY_PIXELS, _MOST_TERMS = 16, 70
 
 
 class FitPlot(Plot):
@@ -46,7 +46,7 @@ class FitPlot(Plot):
         stage, trained = scene.trained.stage, scene.trained
         self.title.setText(_TITLES.get(scene.settings.model, ""))
         self.equation.setVisible(scene.settings.model != "kmeans" and "equation" not in scene.restrictions.hidden)
-        lines = scene.equation
+        lines = scene.equation_up_to(_MOST_TERMS)
         self.equation.setText(lines[0] if len(lines) == 1 else "Each class has its own score: see Result" * bool(lines))
         if self._model.changed(scene.supervised and scene.supervised.design.term_names):
             self.equation.recount_lines()

@@ -148,6 +148,7 @@ class FitPainter:
         assert frame
         sketch, owners = cluster_sketch_of(stage, canvas.box, problem), problem.owners(frame.state)
         palette = [self.colours.of_class(index) for index in range(len(owners))]
+        canvas.is_crowded = len(owners) > 10
         if frame.step and not stage.hidden_features:
             regions, borders = sketch.regions(owners)
             canvas.shade(regions, palette, canvas.box, 0.3 if stage.is_sampled else 0.11)
@@ -160,15 +161,16 @@ class FitPainter:
             xs, ys = sketch.places(
                 np.vstack([track.path[: track.steps.place(scene.cursor) + 1], scene.theta_of(track)])
             )
-            for index, (x, y) in enumerate(zip(xs.T, ys.T, strict=True)):
-                canvas.line(x, y, colour, 1.5)
-                if track.kept:
-                    canvas.marks(x[-1], y[-1], colour, "star", 14)
-                else:
-                    canvas.marks(x[0], y[0], colour, size=6)
-                    canvas.marks(x[-1], y[-1], self.colours.ink, shape_of(index), 21)
-                    canvas.marks(x[-1], y[-1], palette[index], shape_of(index), 15)
-                    canvas.text(x[-1], y[-1], str(index + 1), self.colours.ink, 13, -10)
+            gaps = np.full((1, xs.shape[1]), np.nan)
+            canvas.line(np.vstack([xs, gaps]).T.ravel(), np.vstack([ys, gaps]).T.ravel(), colour, 1.5)
+            if track.kept:
+                canvas.marks(xs[-1], ys[-1], colour, "star", 14)
+                continue
+            canvas.marks(xs[0], ys[0], colour, size=6)
+            for index, (x, y) in enumerate(zip(xs[-1].tolist(), ys[-1].tolist(), strict=True)):
+                canvas.marks(x, y, self.colours.ink, shape_of(index), 21)
+                canvas.marks(x, y, palette[index], shape_of(index), 15)
+                canvas.text(x, y, str(index + 1), self.colours.ink, 13, -10)
 
     def _legend(self) -> list[tuple[str, Colour, str]]:
         dataset, colours = self.stage.dataset, self.colours
