@@ -20,8 +20,8 @@ def idle_frame(model: Model) -> float:
         return float(np.median(timed.play(100, 2)))
 
 
-def drag(timed: Timed, move: Callable[[int], object]) -> float:
-    """The median time until a scene with the whole new run has been painted."""
+def drag(timed: Timed, move: Callable[[int], object]) -> tuple[float, float]:
+    """The median time until a scene with the whole new run has been painted, and how much of it was drawing."""
     studio = timed.studio
 
     def is_shown() -> bool:
@@ -35,12 +35,12 @@ def drag(timed: Timed, move: Callable[[int], object]) -> float:
         began = perf_counter()
         move(place)
         loop.exec()
-        times.append(perf_counter() - began)
+        times.append((perf_counter() - began, timed.frames[-1]))
         timed.settled()
     studio.window.working.disconnect(link)
     timed.intents.drag_ended.emit()
     timed.settled()
-    return float(np.median(times))
+    return tuple(np.median(times, axis=0))
 
 
 def run(options: Namespace) -> None:
@@ -68,4 +68,6 @@ def _drags(model: Model, idle: float) -> None:
             "the start": lambda place: intents.start_at.emit(np.full(size, place / 50)),
         }
         for name, move in moves.items():
-            within(f"Drag {name}, 500 steps, 1,000 rows", drag(timed, move), idle, 5)
+            whole, drawing = drag(timed, move)
+            within(f"Drag {name}, 500 steps, 1,000 rows", whole, idle, 5)
+            report("  of which the run; the drawing", seconds(whole - drawing), seconds(drawing))

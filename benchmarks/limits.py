@@ -1,6 +1,5 @@
 """The longest run, growth with the number of rows, and memory over a long sitting."""
 
-import gc
 import os
 import subprocess
 import sys
@@ -9,14 +8,17 @@ from argparse import Namespace
 from functools import partial
 from pathlib import Path
 from time import perf_counter
+from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks.common import best_times, csv_file, experiment, report, seconds
-from benchmarks.window import window_on
+from benchmarks.window import Timed, window_on
+from mlstudio.controllers.collector import Collector
+from mlstudio.data.examples import EXAMPLES
 from mlstudio.data.read import read_table
 from mlstudio.learn.judge import STEP_LIMIT
-from mlstudio.model.experiment import for_table
+from mlstudio.model.experiment import example, for_table
 from mlstudio.model.run import train
 from mlstudio.model.summary import fit_experiment
 
@@ -68,26 +70,37 @@ def _file_to_answer(path: Path) -> tuple[float, int]:
     return time, peak
 
 
+def _a_round(timed: Timed, number: int) -> None:
+    """An example, with some of all that can be done to it."""
+    intents, studio, window = timed.intents, timed.studio, timed.session.window
+    timed.settled(partial(intents.open_example.emit, list(EXAMPLES)[number % len(EXAMPLES)]))
+    pages = [name for name, tab in window.drawer.tabs.items() if not tab.isHidden()]
+    intents.open_page.emit(pages[number % len(pages)])
+    intents.show.emit({"surface": number % 3 == 0})
+    intents.change.emit({"steps": 100 + number % 400})
+    table = studio.workspace.experiment.table
+    column = next(column for column in table.columns if column.kind == "number")
+    for move in range(10):
+        timed.settled(partial(intents.move_point.emit, move % table.rows, {column.name: column.numbers[-1] + move}))
+    for action in (partial(intents.race.emit, "rates"), intents.undo.emit, intents.redo.emit):
+        timed.settled(action)
+    timed.play(100, 0.5)
+    if number % 10 == 0:
+        timed.session.appearance.dark.trigger()
+
+
 def _sitting() -> None:
-    """Edits and play with no pause between them. The first third fills the undo history and the caches."""
-    with window_on(experiment(1000, 1, "linear")) as timed:
-        intents, sizes, edits = timed.intents, [], 0
-        for _ in range(3):
-            end = perf_counter() + MINUTES * 20
+    """Edits and play with no pause between them. The first stretch fills the undo history and the caches."""
+    with patch("mlstudio.views.dialogs.ask", lambda *asked: "Don't save"), window_on(example("years")) as timed:
+        Collector(timed.studio)
+        rounds = 0
+        for sixth in range(1, 7):
+            end, sizes = perf_counter() + MINUTES * 10, []
             while perf_counter() < end:
-                edits += 1
-                intents.move_point.emit(edits % 1000, {"x1": 20 + edits % 7})
-                intents.change.emit({"alpha": 0.05 + edits % 9 / 10, "degree": 1 + edits % 2})
-                intents.open_page.emit(("table", "result", "working", "runs")[edits // 50 % 4])
-                timed.settled()
-                timed.settled(partial(intents.seek.emit, edits % 40))
-            gc.collect()
-            sizes.append(int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6)
-        report(
-            f"Memory after each third of {2 * edits:,} edits in {MINUTES:g} min",
-            "",
-            ratio=", ".join(f"{size:.0f} MB" for size in sizes),
-        )
+                _a_round(timed, rounds := rounds + 1)
+                sizes.append(int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 1e6)
+            work = f"Memory up to minute {MINUTES * sixth / 6:.3g}, {rounds:,} rounds of play and edits"
+            report(work, f"{np.median(sizes):.0f} MB", ratio=f"{max(sizes):.0f} MB at most")
 
 
 if __name__ == "__main__":

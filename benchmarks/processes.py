@@ -15,16 +15,16 @@ FIRST_PICTURE = """
 import os, sys
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 from mlstudio.cli import main
-from mlstudio.views.plots.plot import _Layers
+from mlstudio.views.plots.layers import Layers
 from PySide6.QtCore import QTimer
-paint = _Layers.paint
+paint = Layers.paint
 def paint_and_leave(layers, *arguments):
     paint(layers, *arguments)
     scene = layers._plot.scene
     is_whole = scene.contours and (scene.density or not scene.trained.stage.is_sampled)
     if is_whole and scene.dataset.table.name.endswith(".csv"):
         QTimer.singleShot(0, lambda: os._exit(0))
-_Layers.paint = paint_and_leave
+Layers.paint = paint_and_leave
 main(sys.argv[1:])
 """
 # A child's peak memory starts from its parent's, so a small process does the launching.

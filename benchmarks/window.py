@@ -15,37 +15,38 @@ from mlstudio.model.workspace import Workspace
 
 
 class Timed:
-    """A frame runs from the start of drawing a scene to the end of painting it. A turn is the gap between two
-    ticks of a fast timer, so the longest turn is the longest that the window could not answer."""
+    """A frame runs from the start of drawing a scene to the end of the last paint that follows; Qt may paint each plot
+    by itself. A turn is the gap between two ticks of a fast timer, so the longest turn is the longest that the window
+    could not answer."""
 
     def __init__(self, session: Session) -> None:
         self.session, self.studio, self.intents = session, session.studio, session.intents
         self.frames: list[float] = []
         self.turns: list[float] = []
-        self._began: float | None = None
-        self._is_drawn = self._is_painting = False
+        self.is_painted = True
+        self._work_began = 0.0
+        self._frame_began: float | None = None
         session.window.working.connect(self.note_work)
         self.studio.drawn.connect(self.note_scene)
 
-    @property
-    def is_painted(self) -> bool:
-        return not self._is_drawn
-
     def note_scene(self) -> None:
-        self._is_drawn, self._is_painting = True, False
+        if self.is_painted or self._frame_began is None:
+            self._frame_began = self._work_began
+        self.is_painted = False
+        self._work_began = 0.0
 
     def note_work(self, is_starting: bool) -> None:
         if is_starting:
-            self._began, self._is_painting = self._began or perf_counter(), True
-        elif self._is_painting and self._began:
-            self.frames += [perf_counter() - self._began] * self._is_drawn
-            self._began, self._is_drawn = None, False
+            self._work_began = perf_counter()
+        elif self._work_began and self._frame_began:
+            self.frames[len(self.frames) - self.is_painted :] = [perf_counter() - self._frame_began]
+            self.is_painted = True
 
     def until(self, is_done: Callable[[], object], first: Callable[[], object] = lambda: None, every: int = 1) -> float:
         """How long it takes from calling `first`. The turns and frames are those of this wait."""
         loop, poll = QEventLoop(), QTimer(interval=every, timerType=Qt.TimerType.PreciseTimer)
         poll.timeout.connect(lambda: (ticks.append(perf_counter()), loop.quit() if has_begun and is_done() else None))
-        self.frames, self._began, ticks, has_begun = [], None, [perf_counter()], False
+        self.frames, self._frame_began, ticks, has_begun = [], None, [perf_counter()], False
         poll.start()
         first()  # The sheet keeps the window alive from inside its own long calls, so ticks may come already.
         has_begun = True
