@@ -262,6 +262,22 @@ def test_projector_mode_and_the_dark_theme(user):
     assert (user.window.width(), user.scene.settings.alpha) == (1024, 0.15)
 
 
+@pytest.mark.parametrize("key", ["years", "penguins"])
+def test_stepping_leaves_on_screen_what_a_full_repaint_would(user, qtbot, key):
+    def on_screen():
+        return user.window.screen().grabWindow(user.window.winId()).toImage().copy(board)
+
+    user.session.intents.open_example.emit(key)
+    user.session.settle()
+    qtbot.wait(30)
+    board = user.window.board.geometry().translated(user.window.board.parentWidget().mapTo(user.window, QPoint()))
+    before = on_screen()
+    for _ in range(3):
+        user.key(Key.Key_Right)
+    qtbot.waitUntil(lambda: on_screen() == user.window.grab(board).toImage())
+    assert on_screen() != before
+
+
 @pytest.mark.parametrize("page", ["table", "result", "predict"])
 def test_a_theme_switched_to_looks_like_one_started_in(open_session, qtbot, page):
     switched = open_session()

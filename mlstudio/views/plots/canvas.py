@@ -205,10 +205,11 @@ class Canvas:
 
 
 def to_pixels(area: QRectF, box: Box, x: Values, y: Values) -> Array:
-    points = np.empty((max(np.size(x), np.size(y)) if np.size(x) and np.size(y) else 0, 2))
-    with np.errstate(all="ignore"):
-        points[:, 0] = area.left() + np.subtract(x, box.left) * (area.width() / box.width)
-        points[:, 1] = area.bottom() - np.subtract(y, box.bottom) * (area.height() / box.height)
+    """Far points overflow, so callers have numpy's warnings switched off."""
+    across, up = np.subtract(x, box.left), np.subtract(y, box.bottom)
+    points = np.empty((max(across.size, up.size) if across.size and up.size else 0, 2))
+    points[:, 0] = area.left() + across * (area.width() / box.width)
+    points[:, 1] = area.bottom() - up * (area.height() / box.height)
     return points
 
 

@@ -1,17 +1,13 @@
-"""What all plots share: a card with a heading, pyqtgraph's axes with pan and zoom, and three layers of paint.
-
-The ground changes with the data, and the backdrop with the run; both are kept as pictures. Only the top layer is
-painted at every step.
-"""
+"""What all plots share: a card with a heading, pyqtgraph's axes with pan and zoom, and three layers of paint."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QHideEvent, QPainter, QPixmap, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QGraphicsItem, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QVBoxLayout, QWidget
 
 from mlstudio.learn import Array
 from mlstudio.model.pictures import Box
@@ -20,6 +16,7 @@ from mlstudio.views import theme
 from mlstudio.views.intents import Intents
 from mlstudio.views.plots.axis import Axis
 from mlstudio.views.plots.canvas import Canvas, Values, to_pixels
+from mlstudio.views.plots.layers import Layers, Surface
 from mlstudio.views.widgets import Caption, Tool, Watch, row, with_role
 
 Drag = Callable[[float, float], None]
@@ -43,7 +40,8 @@ class Plot(QFrame):
         self._ground = Watch()
         self.view = _View(self)
         self.across, self.up = Axis("bottom"), Axis("left")
-        self.surface = pg.GraphicsView()
+        self._layers = Layers(self)
+        self.surface = Surface(self._layers)
         self.surface.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.surface.setMinimumSize(60, 40)
         self.surface.setAccessibleName(f"{self.name} plot")
@@ -55,7 +53,6 @@ class Plot(QFrame):
         self.across.linkToView(self.view)
         self.up.linkToView(self.view)
         self.surface.setCentralItem(grid)
-        self._layers = _Layers(self)
         self.view.sigStateChanged.connect(self._moved)
         self.view.sigResized.connect(self._resized)
         self.view.sigRangeChangedManually.connect(self._moved_by_hand)
@@ -123,7 +120,7 @@ class Plot(QFrame):
         if self._backdrop.changed(*backdrop):
             del pictures[1:]
         if self._top.changed(*top) or len(pictures) < 2:
-            self._layers.update()
+            self.surface.repaint_layers()
 
     def frame_on(self, box: Box, equal_axes: bool = False, insist: bool = True) -> None:
         """Unless we insist, a view that the user has panned or zoomed stays as it is."""
@@ -192,53 +189,6 @@ class Plot(QFrame):
 
     def _moved_by_hand(self) -> None:
         self.has_been_moved = True
-
-
-class _Layers(pg.GraphicsObject):
-    """Covers the view, and paints in its pixels."""
-
-    def __init__(self, plot: Plot) -> None:
-        super().__init__(plot.view)
-        self._plot, self._area, self._box = plot, QRectF(), Box(0, 1, 0, 1)
-        self.pictures: list[QPixmap] = []  # The ground, then the backdrop on it.
-        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
-        plot.view.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape, False)
-
-    def fit_to(self, area: QRectF, box: Box) -> None:
-        if (area, box) != (self._area, self._box):
-            self.prepareGeometryChange()
-            self._area, self._box, self.pictures = area, box, []
-            self.update()
-
-    def boundingRect(self) -> QRectF:
-        return self._area
-
-    @np.errstate(all="ignore")  # A diverging run overflows, and Canvas leaves out what is not finite.
-    def paint(self, painter: QPainter, *_: object) -> None:
-        plot, area, box = self._plot, self._area, self._box
-        if plot.scene is None or area.width() < 2 or area.height() < 2 or not (box.width > 0 and box.height > 0):
-            return
-        painter.setClipRect(area.toRect(), Qt.ClipOperation.IntersectClip)
-        still_layers = (plot.paint_ground, plot.paint_backdrop)
-        if plot.is_exporting:
-            for paint in still_layers:
-                paint(Canvas(painter, area, box, as_vectors=True), plot.scene)
-        else:
-            ratio = painter.device().devicePixelRatioF()
-            self.pictures = [picture for picture in self.pictures if picture.devicePixelRatio() == ratio]
-            for paint in still_layers[len(self.pictures) :]:
-                self.pictures.append(self.pictures[0].copy() if self.pictures else _blank(area, ratio))
-                with QPainter(self.pictures[-1]) as on_picture:
-                    paint(Canvas(on_picture, area, box), plot.scene)
-            painter.drawPixmap(QPointF(), self.pictures[-1])
-        plot.paint_top(Canvas(painter, area, box, plot.is_exporting), plot.scene)
-
-
-def _blank(area: QRectF, ratio: float) -> QPixmap:
-    picture = QPixmap((area.size() * ratio).toSize())
-    picture.setDevicePixelRatio(ratio)
-    picture.fill(theme.current().paper)
-    return picture
 
 
 class _View(pg.ViewBox):
