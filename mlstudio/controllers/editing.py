@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject
 
 from mlstudio.controllers.studio import Studio
 from mlstudio.data.edit import Edit, append_rows, delete_rows, set_values
+from mlstudio.data.table import Table
 from mlstudio.errors import InputError
 from mlstudio.learn import Array
 from mlstudio.model import compare
@@ -18,6 +19,7 @@ from mlstudio.model.problems.supervised import NO_FORMULA
 from mlstudio.model.run import Run
 from mlstudio.model.settings import Fix, Model, notched
 from mlstudio.model.workspace import Kept
+from mlstudio.views.patience import kept_alive
 
 Arguments = ParamSpec("Arguments")
 
@@ -117,7 +119,7 @@ class Editor(QObject):
 
     @_telling
     def add_points(self, values: Mapping[str, Sequence[Any]]) -> None:
-        self._edit(Edit(append_rows(self.experiment.table, values), "Add points"))
+        self._edit_slowly(lambda table: Edit(append_rows(table, values), "Add points"))
 
     @_telling
     def move_point(self, row: int, values: Mapping[str, Any]) -> None:
@@ -125,7 +127,7 @@ class Editor(QObject):
 
     @_telling
     def delete_rows(self, rows: Array) -> None:
-        self._edit(Edit(delete_rows(self.experiment.table, rows), "Delete a point", rows_removed=rows))
+        self._edit_slowly(lambda table: Edit(delete_rows(table, rows), "Delete a point", rows_removed=rows))
 
     @_telling
     def toggle_held_out(self, rows: Array) -> None:
@@ -165,6 +167,14 @@ class Editor(QObject):
         if self.studio.restrictions.locked:
             raise InputError("This task has locked some settings, so a kept run cannot be brought back.")
         self._commit(kept.experiment, "Go back to a run", "model")
+
+    def _edit_slowly(self, make: Callable[[Table], Edit]) -> None:
+        """Adding or removing a row copies every column."""
+        table, edit = self.experiment.table, None
+        with kept_alive(self.studio.window):
+            edit = make(table)
+        if edit and self.experiment.table is table:  # A file may have finished loading meanwhile.
+            self._edit(edit)
 
     def _edit(self, edit: Edit) -> None:
         self._commit(self.experiment.edited(edit), edit.title, "data")

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication, QProgressDialog, QToolButton, QVBoxL
 from mlstudio.data import edit
 from mlstudio.data.cells import parse_column
 from mlstudio.data.table import Column, Table
-from mlstudio.views.panels import sheet as sheet_module
 from mlstudio.views.panels.sheet import Sheet
 from mlstudio.views.panels.sheet_model import SheetModel
 
@@ -259,7 +258,7 @@ def test_selecting_a_million_rows_does_not_visit_them(monkeypatch, request):
 
 
 def test_a_long_cut_can_be_cancelled(host, monkeypatch):
-    monkeypatch.setattr(sheet_module, "_PATIENCE", 0)
+    monkeypatch.setattr("mlstudio.views.patience._PATIENCE", 0)
     host.sheet.set_table(Table((Column("x", "number", np.arange(1e4)),)))
     QApplication.clipboard().setText("before")
     press("Ctrl+A")
@@ -269,7 +268,7 @@ def test_a_long_cut_can_be_cancelled(host, monkeypatch):
 
 
 def test_a_slow_cell_is_still_entered_once(host, monkeypatch, qtlog):
-    monkeypatch.setattr(sheet_module, "_PATIENCE", 0)
+    monkeypatch.setattr("mlstudio.views.patience._PATIENCE", 0)
     type_keys("5\n")
     assert (host.shown, len(host.heard["edited"]), host.grid.currentIndex().row()) == ([["5", ""]], 1, 1)
     assert not [record for record in qtlog.records if "Editor" in record.message]

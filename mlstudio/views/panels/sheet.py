@@ -2,36 +2,30 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from contextvars import Context
-from time import monotonic
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QEventLoop, QPoint, Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
     QHBoxLayout,
     QMenu,
-    QProgressDialog,
     QSizePolicy,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
-from mlstudio import pace
 from mlstudio.data import edit
 from mlstudio.data.clipboard import Copied, copy_cells, paste_text
 from mlstudio.data.edit import Edit
 from mlstudio.data.table import Table
 from mlstudio.errors import InputError
 from mlstudio.views.panels.sheet_grid import PLAYBACK_KEYS, Grid
+from mlstudio.views.patience import kept_alive
 
 Standard = QKeySequence.StandardKey
-
-_STILL_FOR = 0.05  # Seconds of work before the window is kept drawing,
-_PATIENCE = 0.5  # and before a progress dialog appears.
 
 
 class Sheet(QWidget):
@@ -179,38 +173,11 @@ class Sheet(QWidget):
 
     @contextmanager
     def _working(self) -> Iterator[None]:
-        """Reports bad input. Work that turns out to be long keeps the window alive and can be cancelled."""
-        began = monotonic()
-        dialog: QProgressDialog | None = None
-
-        def keep_alive(_done: float | None) -> None:
-            nonlocal dialog
-            waited = monotonic() - began
-            if dialog is None and waited >= _PATIENCE:
-                dialog = QProgressDialog("Working on the table…", "Cancel", 0, 0, self)
-                dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
-                dialog.show()
-            # Slots run in a fresh context, as they are no part of this work. Until there is a dialog, keys wait.
-            if dialog is not None:
-                Context().run(lambda: QApplication.processEvents())
-                if dialog.wasCanceled():
-                    raise pace.Cancelled
-            elif waited >= _STILL_FOR:
-                Context().run(lambda: QApplication.processEvents(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents))
-
-        token = pace.listener.set(keep_alive)
         try:
-            try:
+            with kept_alive(self):
                 yield
-            finally:
-                pace.listener.reset(token)
-                if dialog is not None:
-                    dialog.close()
-                    dialog.deleteLater()
         except InputError as error:
             self.failed.emit(str(error))
-        except pace.Cancelled:
-            pass
 
     def _apply(self, make: Callable[[Table], Edit]) -> bool:
         table, change = self._table, None
