@@ -19,7 +19,7 @@ class Axis(pg.AxisItem):
         self._variable: Variable | None = None
         self._is_log = self._is_whole = False
         self.enableAutoSIPrefix(False)
-        self.setTickPen(pg.mkPen(None))  # Even a tick of no length would leave a dot inside the plot.
+        self.setStyle(tickAlpha=0)  # Even a tick of no length would leave a dot inside the plot.
 
     def describe(
         self, title: str, variable: Variable | None = None, is_log: bool = False, is_whole: bool = False
