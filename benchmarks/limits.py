@@ -25,21 +25,20 @@ from mlstudio.model.summary import fit_experiment
 MINUTES = float(os.environ.get("SITTING_MINUTES", 1))
 
 
-def run(options: Namespace) -> None:
+def _longest_run(title: str, optimiser: str) -> None:
     began = perf_counter()
-    longest = train(experiment(100, 1, "linear", alpha=1e-6, steps=STEP_LIMIT))
+    longest = train(experiment(100, 1, "linear", optimiser=optimiser, alpha=1e-8, steps=STEP_LIMIT))
+    assert longest.last == STEP_LIMIT
     size = longest.descent.history.kept.rows.base.nbytes / 1e6
-    report(
-        "10,000,000 steps",
-        seconds(perf_counter() - began),
-        ratio=f"{size:.0f} MB of history (target 200)",
-        is_met=size < 200,
-    )
+    report(title, seconds(perf_counter() - began), ratio=f"{size:.0f} MB of history (target 200)", is_met=size < 200)
     steps = np.random.default_rng(0).integers(STEP_LIMIT, size=200)
-    report(
-        "  the slowest of 200 seeks to an exact step",
-        seconds(max(best_times(*(partial(longest.frame, s) for s in steps), repeats=1))),
-    )
+    seeks = best_times(*(partial(longest.frame, step) for step in steps), repeats=1)
+    report("  the slowest of 200 seeks to an exact step", seconds(max(seeks)))
+
+
+def run(options: Namespace) -> None:
+    _longest_run("10,000,000 steps of batch descent, by formula", "batch")
+    _longest_run("10,000,000 steps of momentum, one by one", "momentum")
 
     for model in ("linear", "logistic"):
         (small, small_peak), (large, large_peak) = (

@@ -132,11 +132,11 @@ class Editor(QObject):
     @_telling
     def toggle_held_out(self, rows: Array) -> None:
         dataset = self.studio.trained.dataset
-        held = dataset.rows[dataset.held_out] if dataset else rows[:0]
-        picked = np.setdiff1d(held, rows) if np.isin(rows, held).all() else np.union1d(held, rows)
-        self._commit(
-            self.experiment.changed(holdout="picked", picked=tuple(picked.tolist())), "Pick test rows", "holdout"
-        )
+        is_held = np.zeros(max(self.experiment.table.rows, dataset.table.rows if dataset else 0), bool)
+        is_held[dataset.rows[dataset.held_out] if dataset else []] = True
+        is_held[rows] = not is_held[rows].all()
+        picked = tuple(np.flatnonzero(is_held).tolist())
+        self._commit(self.experiment.changed(holdout="picked", picked=picked), "Pick test rows", "holdout")
 
     @_telling
     def keep_run(self) -> None:

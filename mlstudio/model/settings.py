@@ -84,7 +84,10 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             (0 < self.test_share < 1, "The test share must lie between 0 and 1."),
             (0 < self.threshold < 1, "The threshold must lie between 0 and 1."),
             (all(abs(value) <= 1e100 for value in self.start or ()), "The start must be numbers no larger than 1e100."),
-            (all(0 <= row < 1 << 31 for row in self.picked), "A picked row must be a row of the table."),
+            (
+                0 <= min(self.picked, default=0) <= max(self.picked, default=0) < 1 << 31,
+                "A picked row must be a row of the table.",
+            ),
             (self.optimiser in OPTIMISERS, f"The optimiser must be one of: {', '.join(OPTIMISERS)}."),
         ):
             if not is_fine:
