@@ -101,7 +101,7 @@ class SurfacePlot(Plot):
 
     def _paint_tiles(self, canvas: Canvas, camera: Camera) -> None:
         corners, heights, light = camera.tiles()
-        low, high = (np.array(QColor(colour).getRgb()) for colour in ("#7fa9c9", "#f4efe2"))
+        low, high = (np.array(QColor(colour).getRgb()) for colour in canvas.theme.surface)
         shades = (low + np.sqrt(heights.clip(0, 1))[:, None] * (high - low)) * (0.62 + 0.38 * light[:, None])
         pixels = canvas.pixels(corners[..., 0].ravel(), corners[..., 1].ravel()).reshape(-1, 4, 2)
         painter = canvas.painter
