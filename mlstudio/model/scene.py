@@ -91,6 +91,12 @@ class Scene:
         return problem if isinstance(problem, Supervised) else None
 
     @property
+    def is_of_another_table(self) -> bool:
+        """Whether the run on show is left over from before a different table was opened."""
+        shown, wanted = self.trained.workspace.experiment.table, self.workspace.experiment.table
+        return (shown.name, shown.names) != (wanted.name, wanted.names)
+
+    @property
     def shows_steps_ahead(self) -> bool:
         """Whether any are left to show: at the end, the path so far covers the faint view of the whole."""
         return not self.restrictions.is_veiled and not (self.trained.is_finished and self.cursor == self.last)

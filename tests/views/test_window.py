@@ -1,3 +1,5 @@
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractSlider,
     QAbstractSpinBox,
     QComboBox,
+    QLabel,
     QLineEdit,
     QScrollArea,
     QScrollBar,
@@ -304,6 +307,19 @@ def test_every_one_of_many_features_can_be_given_for_a_prediction(open_session, 
     qtbot.keyClicks(page.entries[-1], "2\r")
     session.settle()
     assert session.studio.scene.predictions[0].text == "y = 6"
+
+
+def test_while_a_new_table_is_prepared_the_old_ones_figures_are_not_passed_off_as_its_own(session, qtbot):
+    may_go_on, window = threading.Event(), session.window
+    session.studio.trainer.submit("in the way", lambda: may_go_on.wait(10), lambda _: None)
+    session.intents.open_example.emit("three-points")
+    qtbot.waitUntil(window.verdict.busy.isVisible)
+    words = " ".join(each.text() for each in window.sidebar.findChildren(QLabel) if each.isVisible())
+    may_go_on.set()
+    assert "Three points: 3 rows" in words
+    assert "2006.5" not in words
+    session.settle()
+    assert not window.verdict.busy.isVisible()
 
 
 def test_f1_opens_the_manual(user):

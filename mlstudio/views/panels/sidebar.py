@@ -117,9 +117,13 @@ def _data(intents: Intents) -> Section:
 
     section.add("positive", "Positive", positive, show_positive, _is_binary, "The class that counts as y = 1")
     note = label(role="note", wrap=True)
-    section.add(
-        "note", "", note, lambda scene: note.setText(data_caption(scene.workspace.experiment.table, scene.dataset))
-    )
+
+    def show_note(scene: Scene) -> None:
+        note.setText(
+            data_caption(scene.workspace.experiment.table, None if scene.is_of_another_table else scene.dataset)
+        )
+
+    section.add("note", "", note, show_note)
     reread = button("Change how the file is read…", intents.reread.emit)
     section.add("data", "", reread, applies=lambda scene: scene.can_reread)
 
@@ -226,7 +230,12 @@ def _scaling(intents: Intents) -> Section:
     section = Section("scaling", intents, _has_data)
     section.choice("scaling", "Method", [(key, name) for key, (name, _) in SCALINGS.items()])
     note = label(role="note", wrap=True)
-    section.add("scaling", "", note, lambda scene: note.setText(scaling_caption(scene.settings, scene.run)))
+    section.add(
+        "scaling",
+        "",
+        note,
+        lambda scene: note.setText(scaling_caption(scene.settings, None if scene.is_of_another_table else scene.run)),
+    )
     section.fold()
     section.choice("ddof", "σ divides by", [(0, "m"), (1, "m − 1")], applies=lambda s: s.settings.scaling == "zscore")
     return section

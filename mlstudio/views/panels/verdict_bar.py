@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QProgressBar
 
 from mlstudio.model.scene import Scene
 from mlstudio.model.settings import Fix, Fixable
@@ -26,7 +26,10 @@ class VerdictBar(QFrame):
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.buttons = [button("", partial(self._apply, place), role="fix") for place in range(2)]
-        line = row(self.headline, self.text, *self.buttons, spacing=10)
+        self.busy = QProgressBar(textVisible=False, maximum=0)
+        self.busy.setFixedWidth(140)
+        self.busy.setAccessibleName("Preparing")
+        line = row(self.headline, self.text, self.busy, *self.buttons, spacing=10)
         line.setContentsMargins(12, 2, 8, 2)
         line.setStretchFactor(self.text, 1)
         self.setLayout(line)
@@ -61,6 +64,7 @@ class VerdictBar(QFrame):
             return
         with_role(self.headline, role).setText(headline)
         self.text.setText(text)
+        self.busy.setVisible(headline == "Preparing…")
         self.text.setToolTip(as_html(text))
         for place, each in enumerate(self.buttons):
             each.setVisible(place < len(labels))
