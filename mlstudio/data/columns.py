@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from typing import TypeVar
 
@@ -93,9 +94,9 @@ class Draft:
             draft.orders = _proven(map(date_readings, draft.search(_ONE_WAY_DATE)), ("dmy", "mdy"))
         return draft
 
-    @property
+    @cached_property
     def has_day_and_month(self) -> bool:
-        return self.kind == "date" and any(_DAY_AND_MONTH.search(piece.text, 0, 2000) for piece in self.pieces)
+        return self.kind == "date" and any(_DAY_AND_MONTH.search(piece.text) for piece in _paced(self.pieces))
 
     def search(self, pattern: re.Pattern[str], needs_one_of: str = "\0") -> Iterator[str]:
         """The first few hundred cells that match."""

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from mlstudio.data.clipboard import paste_text
 from mlstudio.data.paste import parse_pasted, split_block
 from mlstudio.errors import InputError
 
@@ -123,6 +124,16 @@ def test_a_long_block_keeps_its_blank_short_and_wide_rows_in_place():
     rows = [[str(row), f"name {row}", ""] for row in range(40_000)]
     rows[15_000], rows[25_000], rows[35_000] = ["", "", ""], ["short", "", ""], ["1", "2", "wide"]
     assert rows_of("".join("\t".join(row).rstrip("\t") + "\r\n" for row in rows)) == rows
+
+
+@pytest.mark.parametrize("blanks", [2500, 9000])
+def test_dates_after_a_long_gap_are_still_read_day_first(blanks):
+    text = "".join(f"{row}\t{'' if row < blanks else f'{row % 28 + 1:02}/04/2021'}\n" for row in range(blanks + 1000))
+    pasted = paste_text(parse_pasted("n\tday\n1\t2020-01-01\n2\t2020-01-02\n"), 0, 0, text).table
+    for table in (pasted, parse_pasted("n\tday\n" + text)):
+        assert table.column("day").numbers[blanks:].tolist() == [
+            18718 + row % 28 for row in range(blanks, blanks + 1000)
+        ]
 
 
 def test_damaged_pastes_load_or_are_refused():
