@@ -148,8 +148,9 @@ class Editor(QObject):
         self._check_allowed("runs")
         run = self.studio.trained.run
         if run and run.experiment == self.experiment and kind in compare.races_for(run.settings.model):
-            # Putting the start into other scalings takes a pass over the rows for each.
-            self.studio.intents.compute.emit("race", lambda: compare.runners(run, kind), partial(self._race, run, kind))
+            line_up, go = partial(compare.runners, run, kind), partial(self._race, run, kind)
+            is_slow = kind == "scalings" and run.settings.start  # Converting it takes a pass over the rows for each.
+            self.studio.intents.compute.emit("race", line_up, go) if is_slow else go(line_up())
 
     @_telling
     def _race(self, run: Run, kind: compare.Race, rivals: Sequence[Experiment]) -> None:
@@ -171,7 +172,7 @@ class Editor(QObject):
     def _edit_slowly(self, make: Callable[[Table], Edit]) -> None:
         """Adding or removing a row copies every column."""
         table, edit = self.experiment.table, None
-        with kept_alive(self.studio.window):
+        with kept_alive(None):  # A dialog would swallow the end of a drag.
             edit = make(table)
         if edit and self.experiment.table is table:  # A file may have finished loading meanwhile.
             self._edit(edit)

@@ -15,16 +15,16 @@ _PATIENCE = 0.5  # and before a progress dialog appears.
 
 
 @contextmanager
-def kept_alive(parent: QWidget) -> Iterator[None]:
-    """If the user cancels, the rest of the block is skipped."""
+def kept_alive(dialog_over: QWidget | None) -> Iterator[None]:
+    """If the user cancels, the rest of the block is skipped. With no widget to show it over, there is no dialog."""
     began = monotonic()
     dialog: QProgressDialog | None = None
 
     def keep_alive(_done: float | None) -> None:
         nonlocal dialog
         waited = monotonic() - began
-        if dialog is None and waited >= _PATIENCE:
-            dialog = QProgressDialog("Working on the table…", "Cancel", 0, 0, parent)
+        if dialog is None and dialog_over and waited >= _PATIENCE:
+            dialog = QProgressDialog("Working on the table…", "Cancel", 0, 0, dialog_over)
             dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
             dialog.show()
         # Slots run in a fresh context, as they are no part of this work. Until there is a dialog, keys wait.

@@ -322,6 +322,17 @@ def test_while_a_new_table_is_prepared_the_old_ones_figures_are_not_passed_off_a
     assert not window.verdict.busy.isVisible()
 
 
+def test_the_scalings_race_from_the_same_line(session):
+    session.intents.start_at.emit(np.array([2.0, -1.0]))
+    session.settle()
+    session.intents.race.emit("scalings")
+    session.settle()
+    trained = session.studio.trained
+    lines = [track.run.problem.fit(track.steps.thetas[0]).in_data_units for track in (trained.track, *trained.rivals)]
+    assert len(lines) == 6
+    assert np.array(lines) == pytest.approx(np.tile(lines[0], (6, 1)), rel=1e-12)
+
+
 def test_f1_opens_the_manual(user):
     from mlstudio.views.manual import Manual
 

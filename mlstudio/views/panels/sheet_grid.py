@@ -88,6 +88,7 @@ class Grid(QTableView):
             header.setAccessibleName(name)
             # To paint itself, a header asks about every selected cell: seconds for a million rows.
             header.setSelectionModel(QItemSelectionModel(self.cells, header))
+        self.verticalHeader().setMinimumSectionSize(10)  # Qt's own goes by the font, and can lag behind it.
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().sectionDoubleClicked.connect(self.start_renaming)
