@@ -34,6 +34,7 @@ began = time.perf_counter()
 _, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL).pid, 0)
 print(status, time.perf_counter() - began, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)))
 """
+_KMEANS = ("--model", "kmeans", "--k", "5", "--features", "x1", "x2")
 
 
 def measure(command: list[str], repeats: int) -> tuple[float, float]:
@@ -70,11 +71,16 @@ def run(options: Namespace) -> None:
             ratio >= room,
         )
 
+    csv, png = str(options.folder / "out.csv"), str(options.folder / "out.png")
     for title, rows, model, command in (
         ("mlstudio fit, 100 rows", 100, "linear", ["fit"]),
         ("mlstudio fit, 1,000,000 rows, linear", 1_000_000, "linear", ["fit"]),
         ("mlstudio fit, 1,000,000 rows, logistic", 1_000_000, "logistic", ["fit"]),
-        ("mlstudio plot, 100 rows", 100, "linear", ["plot", "--out", str(options.folder / "a.png")]),
+        ("mlstudio fit, 1,000,000 rows, k-means", 1_000_000, "logistic", ["fit", *_KMEANS]),
+        ("mlstudio fit, 1,000,000 rows, saving predictions", 1_000_000, "linear", ["fit", "--save-predictions", csv]),
+        ("mlstudio fit, saving 1,000,000 steps", 100, "linear", ["fit", "--steps", "1000000", "--save-steps", csv]),
+        ("mlstudio plot, 100 rows", 100, "linear", ["plot", "--out", png]),
+        ("mlstudio plot, 1,000,000 rows", 1_000_000, "linear", ["plot", "--out", png]),
     ):
         path = str(csv_file(options.folder, rows, 2 if model == "logistic" else 1, model))
         time, memory = measure([sys.executable, "-m", "mlstudio", command[0], path, *command[1:]], 3)
