@@ -36,6 +36,8 @@ def blocks(rows: int, width: int = 1, cells: int = 1 << 17, least: int = 64) -> 
 
 def on_all_cores(work: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
     """numpy lets go of Python while it computes, so threads can share out large blocks. Results keep their order."""
+    if len(parts) == 1:
+        return [work(parts[0])]
     results: dict[int, Result] = {}
     waiting = iter(range(len(parts)))
 
@@ -61,4 +63,4 @@ def on_all_cores(work: Callable[[Part], Result], parts: Sequence[Part]) -> list[
 
 def sum_on_all_cores(work: Callable[[Part], Any], parts: Sequence[Part]) -> Any:
     """For results too large to keep all at once. The order of adding is the same on any number of cores."""
-    return sum(sum(on_all_cores(work, parts[first : first + 8])) for first in range(0, len(parts), 8))
+    return sum(sum(on_all_cores(work, parts[some])) for some in blocks(len(parts), cells=8, least=8))
