@@ -29,7 +29,8 @@ class Fit:
     def in_data_units(self) -> Array:
         if self.known_in_data_units is not None:
             return self.known_in_data_units
-        return np.asarray(self.weights @ self.design.to_data_units.T + 0.0)
+        with np.errstate(all="ignore"):
+            return np.asarray(self.weights @ self.design.to_data_units.T + 0.0)
 
     def matrix(self, values: Sequence[Array]) -> Array:
         with np.errstate(all="ignore"):
