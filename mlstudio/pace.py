@@ -34,7 +34,7 @@ def blocks(rows: int, width: int = 1, cells: int = 1 << 17, least: int = 64) -> 
         yield slice(first, first + size)
 
 
-def on_all_cores(work: Callable[[Part], Result], parts: Sequence[Part]) -> list[Result]:
+def on_all_cores(work: Callable[[Part], Result], parts: Sequence[Part], are_large: bool = True) -> list[Result]:
     """numpy lets go of Python while it computes, so threads can share out large blocks. Results keep their order."""
     if len(parts) == 1:
         return [work(parts[0])]
@@ -50,7 +50,7 @@ def on_all_cores(work: Callable[[Part], Result], parts: Sequence[Part]) -> list[
         finally:
             deque(waiting, 0)  # If this thread fails, the others stop too.
 
-    helpers = 0 if _is_sharing.get() else min(_CORES, len(parts) // 2) - 1
+    helpers = 0 if _is_sharing.get() or not are_large else min(_CORES, len(parts) // 2) - 1
     others = [_helpers.submit(copy_context().run, take_parts) for _ in range(helpers)]
     try:
         copy_context().run(take_parts)

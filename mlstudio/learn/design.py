@@ -14,9 +14,10 @@ from mlstudio.errors import InputError
 from mlstudio.learn import Array
 from mlstudio.learn.scaling import Scaling, shift_and_spread
 from mlstudio.learn.terms import Term, term_name
-from mlstudio.pace import breathe
+from mlstudio.pace import breathe, on_all_cores
 
 LARGEST = 1e100  # Costs and gradients multiply values together, and floats end at 1e308.
+_MANY_ROWS = 100_000
 _ROUNDING = 16 * float(np.finfo(float).eps)
 
 
@@ -53,10 +54,12 @@ class Design:
     def matrix(self, inputs: Sequence[Array]) -> Array:
         centred = _centred(inputs, self.centres)
         X = np.zeros((len(inputs[0]), len(self.terms)), self.shifts.dtype, order="F")
-        for j in np.flatnonzero(~self.left_out):
-            breathe()
+
+        def fill(j: int) -> None:
             np.subtract(_product(self.terms[j], centred), self.shifts[j], out=X[:, j])
             X[:, j] /= self.spreads[j]
+
+        on_all_cores(fill, np.flatnonzero(~self.left_out).tolist(), len(X) > _MANY_ROWS)
         return X
 
     def unscaled(self) -> "Design":
@@ -107,17 +110,18 @@ def fit_design(
     names: Sequence[str], inputs: Sequence[Array], terms: Sequence[Term], scaling: Scaling, ddof: int, centre: bool
 ) -> Design:
     """Measure the training rows. Without an intercept nothing may be shifted, as that would bring one in."""
-    intercept = terms[0] == ()
-    ranges = [checked_range(x, name) for x, name in zip(inputs, names, strict=True)]
+    intercept, is_long = terms[0] == (), len(inputs[0]) > _MANY_ROWS
+    ranges = on_all_cores(lambda index: checked_range(inputs[index], names[index]), range(len(inputs)), is_long)
     constant = [intercept and _is_constant(*ends) for ends in ranges]
     centres = np.array([x.mean() if centre else 0.0 for x in inputs])
     centred = _centred(inputs, centres)
     shifts, spreads, left_out = np.zeros(len(terms)), np.ones(len(terms)), np.zeros(len(terms), bool)
-    for j, term in enumerate(terms):
-        breathe()
+
+    def measure(j: int) -> None:
+        term = terms[j]
         left_out[j] = any(constant[index] for index in term)
         if not term or left_out[j]:
-            continue
+            return
         with np.errstate(over="ignore", invalid="ignore"):
             x = _product(term, centred)
         low, high = ranges[term[0]] if len(term) == 1 and not centre else checked_range(x, term_name(term, names))
@@ -126,6 +130,8 @@ def fit_design(
             shifts[j] = shift if intercept else 0.0
         elif intercept or high == 0:
             left_out[j], shifts[j] = True, high
+
+    on_all_cores(measure, range(len(terms)), is_long)
     # A constant input is its own centre, which makes every term that contains it zero.
     centres = np.where(constant, [high for _, high in ranges], centres)
     blur = [

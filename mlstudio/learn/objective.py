@@ -136,5 +136,5 @@ def triangle(X: Array, y: Array | None = None) -> Array:
             block[:, -1] = y[rows]
         return np.asarray(np.linalg.qr(block, mode="r"))
 
-    triangles = on_all_cores(of_block, list(blocks(max(len(X), 1), width, cells=max(1 << 15, 8 * width**2))))
+    triangles = [of_block(rows) for rows in blocks(max(len(X), 1), width, cells=max(1 << 17, 8 * width**2))]
     return triangles[0] if len(triangles) == 1 else triangle(np.vstack(triangles))
