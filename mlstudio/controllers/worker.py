@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QThread, Signal
+from PySide6.QtCore import QObject, QThread, QTimer, Signal
 
 from mlstudio import pace
 
@@ -19,10 +19,17 @@ _LONGEST_WAIT = 0.03
 _NOTHING = object()
 _window_is_free = threading.Event()
 _window_is_free.set()
+_holds = 0
 
 
-def hold_workers(is_drawing: bool) -> None:
-    _window_is_free.clear() if is_drawing else _window_is_free.set()
+def hold_workers(is_working: bool) -> None:
+    """They go on once the window has also done the laying out that its work has left in the queue."""
+    global _holds
+    hold = _holds = _holds + 1
+    if is_working:
+        _window_is_free.clear()
+    else:
+        QTimer.singleShot(0, lambda: _window_is_free.set() if hold == _holds else None)
 
 
 @dataclass(eq=False)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtWidgets import QStyle, QTableView
 
 from mlstudio.data.edit import blank_table, cell_text, is_ambiguous
@@ -143,6 +143,8 @@ class SheetModel(QAbstractTableModel):
         return _SKIPPED if _contains(self._skipped, row) else _HELD_OUT if _contains(self.held_out, row) else ""
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if role == Role.SizeHintRole:  # Or Qt measures hundreds of headings whenever the sheet is laid out.
+            return QSize(40, self._view.fontMetrics().height() + 8)
         if orientation == Qt.Orientation.Vertical:
             return self._row_header(section, role)
         return self._column_header(self.table.columns[section], role) if 0 <= section < self._columns else None
