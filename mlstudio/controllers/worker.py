@@ -15,7 +15,7 @@ from PySide6.QtCore import QObject, QThread, QTimer, Signal
 from mlstudio import pace
 
 Result = TypeVar("Result")
-_LONGEST_WAIT = 0.03
+_LONGEST_WAIT = 0.1
 _NOTHING = object()
 _window_is_free = threading.Event()
 _window_is_free.set()
