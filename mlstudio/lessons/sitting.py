@@ -17,7 +17,7 @@ from mlstudio.lessons.progress import Progress, Record
 from mlstudio.lessons.task import Task
 from mlstudio.model.scene import Restrictions
 from mlstudio.model.workspace import Workspace
-from mlstudio.text import tr
+from mlstudio.text import paragraph, tr
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ class Sitting:
         """A sentence on what the task has earned."""
         earned = standing(self.task, self.progress.record(self.task.title))
         if earned and self.is_practice:
-            return " ".join([earned, tr("This go is for practice.")])
+            return paragraph([earned, tr("This go is for practice.")])
         return earned
 
     @property

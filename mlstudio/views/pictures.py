@@ -60,7 +60,7 @@ def svg_of(widget: QWidget, shown_at: QSize | None = None) -> bytes:
     generator.setResolution(widget.logicalDpiX())
     generator.setSize(shown_at or size)
     generator.setViewBox(QRect(QPoint(), size))
-    generator.setTitle(widget.title.text() if isinstance(widget, Plot) else "ML Studio")
+    generator.setTitle(widget.picture_title if isinstance(widget, Plot) else "ML Studio")
     generator.setDescription(widget.surface.accessibleDescription() if isinstance(widget, Plot) else tr("The window"))
     with QPainter(generator) as painter:
         _paint_as_vectors(widget, painter)
@@ -123,7 +123,7 @@ def picture_size(widget: QWidget) -> QSize:
 
 
 def _heading(plot: Plot) -> list[Words]:
-    scene, title, colours = plot.scene, plot.title.text(), theme.current()
+    scene, title, colours = plot.scene, plot.picture_title, theme.current()
     if not (scene and scene.run and scene.frame):
         return [Words(title, theme.font(13, bold=True), colours.ink)]
     if plot.moves_with_cursor:  # A kept run may go on for longer, so the cursor's step need not be this run's.
@@ -163,6 +163,7 @@ def _exporting(plots: list[Plot]) -> Iterator[None]:
 
 def _paint_plot(plot: Plot, painter: QPainter) -> None:
     """Piece by piece, so that nothing on screen has to be hidden or moved."""
+    plot.frame_for_picture()
     width = plot.surface.width()
     painter.fillRect(QRect(QPoint(), picture_size(plot)), QColor(theme.current().paper))
     top = MARGIN

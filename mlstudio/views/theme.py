@@ -141,6 +141,7 @@ def apply(is_dark: bool, is_large: bool = False) -> None:
             palette.setColor(role, QColor(colours[name]))
     for role in _ROLES["ink"]:
         palette.setColor(QPalette.ColorGroup.Disabled, role, mix(theme.faint, theme.window, 0.35))
+    palette.setColor(QPalette.ColorGroup.Disabled, _Role.PlaceholderText, mix(theme.faint, theme.window, 0.55))
     app.setPalette(palette)
     app.setFont(_with_the_languages_fonts(font()))
     if is_first:

@@ -39,7 +39,7 @@ def test_the_window_needs_no_display_and_leaves_no_trace(samples, tmp_path, own_
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ("years.csv --view fit", "Data  ·  step 140"),
+        ("years.csv --view fit", "price against year  ·  step 140"),
         ("years.csv --view cost --at-step 0", "J = 25.4195"),
         ("years.csv --view surface", "Cost surface"),
         ("--function w^2+b^2 --view contour --steps 3", "step 3"),

@@ -157,6 +157,9 @@ def test_a_rate_above_the_logistic_guarantee_is_judged_by_what_happened():
         ("w^2 - b^4", {"start": (1.0, 0.0)}, "saddle"),
         ("1000 + w^3", {"start": (0.0,)}, "saddle"),
         ("w^4", {"optimiser": "newton"}, "converged"),
+        ("(b - w^2)(b - 2w^2)", {"start": (0.0, 1.0), "alpha": 0.1}, "saddle"),
+        ("(b - w^2)^2 + w^4", {"start": (0.0, 1.0), "alpha": 0.1}, "converged"),
+        ("(w^2 + b^2 - 1)^2", {"start": (0.3, 0.4), "alpha": 0.05}, "converged"),
         ("sin(1000w)", {"start": (0.001,), "alpha": 1e-7}, "converged"),
         ("exp(w)", {"optimiser": "newton"}, "no_optimum"),
         ("exp(w)", {"alpha": 200.0}, "no_optimum"),
@@ -308,6 +311,7 @@ def noisy_xor():
         (experiment_of(range(-5, 6), np.arange(-5, 6) ** 2), "Use degree 2"),
         (experiment_of(range(-5, 6), np.arange(-5, 6) ** 2, solver="exact"), "Use degree 2"),
         (example("years").changed(l2=1e6), "Lower λ to 1"),
+        (experiment_of(np.arange(9) / 1e4, np.arange(9), scaling="none", l2=1.0, solver="exact"), "Remove the penalty"),
         (experiment_of(range(9), 100 - np.arange(9), intercept=False), "Add the intercept"),
     ],
 )

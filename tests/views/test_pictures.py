@@ -29,7 +29,7 @@ def test_a_picture_has_the_words_that_matter_and_no_hints(session):
     session.intents.seek_end.emit()
     session.settle()
     svg = svg_of(plot)
-    assert all(words in words_in(svg) for words in ("Data", "step 140", "2004", plot.equation.text()))
+    assert all(words in words_in(svg) for words in ("price against year", "step 140", "2004", plot.equation.text()))
     assert "Click" in plot.hint.text()
     assert "Click" not in words_in(svg)
     assert "Fit along" not in words_in(svg)
@@ -89,3 +89,21 @@ def test_a_pdf_is_one_page_of_the_pictures_size_with_no_image(session):
     size = picture_size(plot).toSizeF() * 72 / plot.logicalDpiX()
     assert list(map(float, page)) == pytest.approx([size.width(), size.height()], abs=1)
     assert b"/Subtype /Image" not in pdf
+
+
+def test_a_picture_of_the_result_is_named_for_its_columns_and_leaves_no_room_for_the_start(open_session):
+    x = np.arange(20.0)
+    session = open_session(Workspace(for_table(table_of(heat=x, sales=15 + x + np.sin(x)))))
+    plot = session.window.board.plot("fit")
+    session.intents.seek.emit(0)
+    session.settle()
+    while_playing = plot.box
+    assert "sales against heat" in words_in(svg_of(plot)) and plot.box.bottom < 0
+    session.intents.seek_end.emit()
+    session.settle()
+    assert plot.box == while_playing
+    png_of(plot)
+    assert 10 < plot.box.bottom < 15
+    session.intents.seek.emit(0)
+    session.settle()
+    assert plot.box == while_playing

@@ -78,6 +78,14 @@ def test_narrow_plots_keep_their_titles_and_save_buttons(user, width, page):
         assert plot.title.geometry().right() < plot.controls.x() < plot.controls.geometry().right() < plot.width()
 
 
+def test_a_networks_diagram_keeps_its_title_in_a_narrow_window(user):
+    user.window.resize(1024, 740)
+    user.example("spirals")
+    diagram = user.plot("network")
+    assert diagram.title.width() >= diagram.title.whole_width() and diagram.save.isVisible()
+    assert diagram.more.isVisible() and diagram.more.geometry().right() < diagram.width()
+
+
 def test_the_way_back_appears_once_a_view_has_been_moved(user):
     plot = user.plot("cost")
     before = plot.box

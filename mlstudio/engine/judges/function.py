@@ -51,12 +51,32 @@ class FunctionJudge(Judge):
         changes = self.function.costs((theta + moves).reshape(-1, len(theta))).reshape(moves.shape[:2]) - cost
         is_real = np.abs(changes) > 1e-14 * abs(cost) + np.abs(gradient).max() * np.abs(moves).sum(axis=2)
         first = np.where(is_real.any(axis=0), changes[is_real.argmax(axis=0), np.arange(len(ring))], 0)
-        if (first < 0).any():
+        if (first < 0).any() or self._falls_along_a_bend(theta, cost):
             return Ending("saddle")
         # Only a formula with |·| can be truly level beside a slope. In any other, the slope has rounded to 0.
         has_faded = last.numbers[0] > 0 and not first.all() and not self.function.hessian(theta).any()
         has_corners = any(node.op == "abs" for node in in_order([self.function.formula]))
         return Ending("no_optimum" if has_faded and not has_corners else "converged")
+
+    def _falls_along_a_bend(self, theta: Array, cost: float) -> bool:
+        """Peano's (b − w²)(b − 2w²) rises along every straight line from 0, yet falls along its curved valley."""
+        bends, axes = np.linalg.eigh(np.nan_to_num(self.function.hessian(theta), posinf=0, neginf=0))
+        if len(theta) == 1 or not abs(bends[0]) < 1e-6 * bends[1]:
+            return False
+        along, across = axes.T
+        size = max(float(np.abs(theta).max()), 1)
+        rounding = 1e-12 * (abs(cost) + bends[1] * size**2)
+        for side in (along, -along):
+            for distance in np.geomspace(1e-4, 0.3, 12) * size:
+                floor = theta + distance * side
+                for _ in range(4):
+                    floor = floor - across * (self.function.cost_and_gradient(floor)[1] @ across) / bends[1]
+                change = self.function.cost_and_gradient(floor)[0] - cost
+                if change < -rounding:
+                    return True
+                if not change <= rounding:
+                    break
+        return False
 
     def blown_up(self, steps: Steps) -> Array:
         is_far = np.abs(steps.thetas).max(axis=1) > self._reach

@@ -71,7 +71,9 @@ def function_verdict(run: Run[AnyFunction], is_ahead: bool) -> Verdict:
             return Verdict(
                 status, paragraph([text, tr("It needs {steps}.", steps=more_steps(ending))]), (carry_on(run, ending),)
             )
-        return Verdict(status, f"{text} " + tr(_UNSETTLED[is_ahead]), (_remedy(run, status), carry_on(run, ending)))
+        return Verdict(
+            status, paragraph([text, tr(_UNSETTLED[is_ahead])]), (_remedy(run, status), carry_on(run, ending))
+        )
     sentences, remedy = [_failure(run, ending)], _remedy(run, status)
     if ending.seen_at and status in ("saddle", "left_domain", "stalled"):
         sentences.insert(0, tr("This is what it would meet at step {step:,}.", step=int(ending.seen_at.numbers[0])))

@@ -79,8 +79,9 @@ def _explanation(problem: Supervised) -> tuple[str, tuple[Fix, ...]]:
                 return paragraph([text, advice]), (fix,)
             highest = max(highest, settings.degree)
     if highest > problem.settings.degree:
-        return f"{text} " + tr("No degree up to {degree} is clearly better, so try other features.", degree=highest), ()
-    return f"{text} " + tr("Try other features."), ()
+        advice = tr("No degree up to {degree} is clearly better, so try other features.", degree=highest)
+        return paragraph([text, advice]), ()
+    return paragraph([text, tr("Try other features.")]), ()
 
 
 def _is_clearly_better(other: Supervised) -> bool:
@@ -102,6 +103,8 @@ def _changes(problem: Supervised) -> Iterator[tuple[str, Fix]]:
             weaker = min(strength / 100, 1.0)
             fix = Fix(tr("Lower λ to {value}", value=number(weaker)), {name: weaker, "alpha": None})
             yield tr("The penalty holds θ near zero."), fix
+            # Unscaled, a feature with tiny values needs a θ so large that even a weak penalty forbids it.
+            yield tr("The penalty holds θ near zero."), Fix(tr("Remove the penalty"), {name: 0.0, "alpha": None})
     for degree in (
         range(settings.degree + 1, min(settings.degree + 4, MAX_DEGREE + 1)) if problem.dataset.numeric else ()
     ):

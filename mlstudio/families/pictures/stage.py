@@ -59,6 +59,24 @@ class Stage:
         return self.has_still_points and not self.hidden_features
 
     @property
+    def box_with_start(self) -> Box:
+        """Descent starts by predicting 0, so this holds that too, if it costs little room."""
+        low, high = self.up.range
+        is_near = low - (high - low) < 0 < high + (high - low)
+        if not (is_near and self.dataset.settings.mode.predicts_numbers):
+            return self.box
+        predictions = span(low, high, 0.0, margin=0.08)
+        return Box(*predictions, *self.box[2:]) if self.kind == "residuals" else Box(*self.box[:2], *predictions)
+
+    @property
+    def title(self) -> str:
+        """For a picture that stands alone."""
+        if self.kind == "curve":
+            return tr("{up} against {across}", up=self.labels[1], across=self.labels[0])
+        titles = {"actual": tr("Predicted vs actual"), "residuals": tr("Residuals")}
+        return titles.get(self.kind) or tr(self.dataset.settings.mode.plot_title)
+
+    @property
     def labels(self) -> tuple[str, str]:
         target = self.up.title
         if not self.has_still_points:
@@ -155,10 +173,8 @@ def stage_for(dataset: Dataset, display: Display) -> Stage:
     low, high = up.range
     if kind == "curve" and mode.has_classes:
         low, high = -0.05, 1.05
-    elif mode.predicts_numbers and low - (high - low) < 0 < high + (high - low):
-        low, high = min(low, 0), max(high, 0)  # Descent starts at 0, so show it if that costs little room.
     if kind in ("actual", "residuals"):
-        reach = up.range[1] - up.range[0]
+        reach = high - low
         box = Box(*span(low, high), *(span(low, high) if kind == "actual" else span(-reach / 2, reach / 2)))
         return Stage(dataset, kind, up, up, shown, box)
     return Stage(dataset, kind, across, up, shown, Box(*span(*across.range, margin=0.1), *span(low, high, margin=0.08)))

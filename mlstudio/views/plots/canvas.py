@@ -16,6 +16,7 @@ from mlstudio.views import theme
 
 Colour = str | QColor
 LABEL_SIZE = 10.5
+_SHORTEST_ARROW = 14
 Values = Array | float | list[float]
 SHAPES = ("circle", "triangle", "square", "diamond", "wedge", "pentagon")
 # Corners, the angle of the first in turns, and the radius that gives each shape about the same weight.
@@ -85,16 +86,24 @@ class Canvas:
         fragments.ndarray()[:, :2] = (points * ratio).round() / ratio
         self.painter.drawPixmapFragments(*fragments.drawargs(), sprite)  # type: ignore[call-arg]
 
-    def arrow(self, x: float, y: float, towards: tuple[float, float], colour: Colour, length: float = 46) -> None:
-        """Of a fixed length on screen, in a direction given in the plot's units."""
+    def arrow(self, x: float, y: float, towards: tuple[float, float], colour: Colour, length: float, name: str) -> None:
+        """In a direction given in the plot's units. Its length is in pixels, and is cut to stay inside the plot."""
         dx, dy = towards[0] / self.box.width * self.area.width(), -towards[1] / self.box.height * self.area.height()
         if not (0 < (size := hypot(dx, dy)) < np.inf and self.box.holds(x, y)):
             return
         along, tail = QPointF(dx / size, dy / size) * self.theme.scale, QPointF(*self.pixels(x, y)[0])
+        while length > _SHORTEST_ARROW and not self.area.contains(tail + along * length):
+            length -= 2
+        if length <= _SHORTEST_ARROW:
+            return
         tip, across = tail + along * length, QPointF(-along.y(), along.x())
         self.painter.setPen(QPen(QColor(colour), 2 * self.theme.scale))
         self.painter.drawLine(tail, tip - along * 8)
         self.polygon(QPolygonF([tip, tip - along * 11 + across * 5, tip - along * 11 - across * 5]), colour)
+        if length > 2 * _SHORTEST_ARROW:
+            beside = tip - along * 12 + across * 20
+            x, y = self.values(np.array([[beside.x(), beside.y()]]))[0]
+            self.text(x, y, name, colour, 0, 4)
 
     def polygon(self, corners: QPolygonF, colour: Colour) -> None:
         self.painter.setPen(Qt.PenStyle.NoPen)

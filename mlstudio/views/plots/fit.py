@@ -66,6 +66,7 @@ class FitPlot(Plot):
         self._hops: Hops | None = None  # Those that the view holds. It keeps still during a drag.
         self._drawn_by_hand, self._occasion = False, Watch()
         self._is_held_for_drawing, self._rate = False, Watch()
+        self._needs_start = False  # A result that has not been rewound is framed on the data alone.
 
     def _choose_class(self, label: object) -> None:
         self._new_class = str(label)
@@ -119,6 +120,16 @@ class FitPlot(Plot):
         backdrop = (finished, scene.settings.threshold) if scene.shows_steps_ahead else ()
         self.repaint_if(backdrop, top, ground=(stage, scene.density, bool(scene.run)))
 
+    @property
+    def picture_title(self) -> str:
+        stage = self.scene and self.scene.trained.stage
+        return stage.title if stage else self.title.text()
+
+    def frame_for_picture(self) -> None:
+        if self.scene and (stage := self.scene.trained.stage):
+            self._needs_start = False
+            self._frame(self.scene, stage)
+
     def keys(self, scene: Scene) -> list[Key]:
         return fit_keys(scene, scene.trained.stage) if scene.trained.stage else []
 
@@ -164,10 +175,11 @@ class FitPlot(Plot):
         if not scene.is_dragging:
             self._hops = scene.hops if scene.hops and not scene.hops.is_explosive else None
         hops = self._hops.in_view(0) if self._hops else np.empty(0)
-        has_changed = self._framing.changed(stage.box, settings.predict, needs_model and scene.problem, hops.tobytes())
+        self._needs_start = (self._needs_start and not is_new) or _shows_a_poor_fit(scene)
+        box = stage.box_with_start if self._needs_start else stage.box
+        has_changed = self._framing.changed(box, settings.predict, needs_model and scene.problem, hops.tobytes())
         if not (has_changed or is_new):
             return
-        box = stage.box
         best = scene.problem.best_fit if scene.problem and not scene.restrictions.is_veiled else None
         known = [p for p in (scene.predictions_of(best) if best else scene.predictions) if isinstance(p, Prediction)]
         if stage.kind == "residuals" and best:
@@ -298,3 +310,9 @@ class FitPlot(Plot):
 
     def _move(self, stage: Stage, row: int, x: float, y: float) -> None:
         self.intents.move_point.emit(row, stage.cells_at(*self.box.rounded(x, y)))
+
+
+def _shows_a_poor_fit(scene: Scene) -> bool:
+    """An earlier step, a run that ended badly, or other runs, which may have."""
+    verdict = scene.trained.track and scene.trained.track.verdict
+    return scene.cursor < scene.last or bool(scene.trained.rivals) or bool(verdict and verdict.tone != "good")

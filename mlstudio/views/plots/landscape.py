@@ -175,8 +175,7 @@ class LandscapePlot(Plot):
             if landscape.optimum is not None:  # An arrow that reached past the optimum would mislead.
                 gap = canvas.pixels(x, y) - canvas.pixels(landscape.optimum[0], landscape.optimum[1])
                 length = min(length, float(np.hypot(*gap[0])) / canvas.theme.scale)
-            if length > 14:
-                canvas.arrow(x, y, (-float(slope[0]), -float(slope[1])), canvas.theme.ink, length)
+            canvas.arrow(x, y, (-float(slope[0]), -float(slope[1])), canvas.theme.ink, length, "−∇J")
         canvas.outlines_paths = landscape.size > 1
         for track, _ in tracks(scene):
             if track.path is not None:

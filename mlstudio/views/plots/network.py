@@ -21,7 +21,7 @@ from mlstudio.views.plots.cost_views import ViewSwitch
 from mlstudio.views.plots.legend import Key
 from mlstudio.views.plots.plot import Drag, Plot
 from mlstudio.views.plots.unit_pictures import hovered, images, levels, sign_colours
-from mlstudio.views.widgets import Tool, Watch
+from mlstudio.views.widgets import Tool, Watch, row
 
 _SIDE, _MOST_INPUTS = 24, 16
 _LARGEST, _HEADER, _LABELS = 58, 26, 58  # In pixels.
@@ -35,7 +35,10 @@ class NetworkPlot(Plot):
         self.switch = ViewSwitch(intents)
         self.fewer = Tool(tr("Remove the last hidden layer"), lambda: self._change_layers(-1), text=tr("− layer"))
         self.more = Tool(tr("Add a hidden layer"), lambda: self._change_layers(1), text=tr("+ layer"))
-        super().__init__(intents, self.fewer, self.more, self.switch)
+        super().__init__(intents, self.switch)
+        self.column.removeWidget(self.hint)
+        self.column.addLayout(foot := row(self.hint, None, self.fewer, self.more, spacing=2))
+        foot.setStretchFactor(self.hint, 1)
         for axis in (self.across, self.up):
             axis.hide()
         self.view.setMouseEnabled(False, False)
@@ -52,7 +55,7 @@ class NetworkPlot(Plot):
 
     def update_from(self, scene: Scene) -> None:
         self.switch.draw(scene, self.name)
-        can_change = "hidden" not in scene.restrictions.locked
+        can_change = not ("hidden" in scene.restrictions.locked or self.controls.isHidden())
         self.fewer.setVisible(can_change)
         self.more.setVisible(can_change)
         self.more.setEnabled(len(scene.settings.hidden) < MAX_LAYERS)
@@ -141,7 +144,7 @@ class NetworkPlot(Plot):
                 painter.drawText(
                     square.translated(-square.width(), 0), Qt.AlignmentFlag.AlignCenter, str(len(columns[layer + 1]))
                 )
-            if not (self.is_exporting or self.controls.isHidden() or self.more.isHidden()):
+            if not (self.is_exporting or self.more.isHidden()):
                 painter.setPen(QColor(colours.accent))
                 painter.drawRoundedRect(square.adjusted(2, 2, -2, -2), 4, 4)
                 painter.drawText(square, Qt.AlignmentFlag.AlignCenter, "+" if by > 0 else "−")

@@ -92,6 +92,14 @@ class Plot(QFrame):
         """For the legend."""
         return []
 
+    @property
+    def picture_title(self) -> str:
+        """Above a picture of this plot alone."""
+        return self.title.text()
+
+    def frame_for_picture(self) -> None:
+        """A still picture needs no room for what playback would show."""
+
     def paint_ground(self, canvas: Canvas, scene: Scene) -> None:
         """Unless a plot has more to put there."""
         self.paint_grid(canvas)
