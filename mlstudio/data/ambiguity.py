@@ -36,7 +36,7 @@ class Evidence:
                 return Settled(replace(column, doubt=Doubt("date_order", cell)))
             return Settled(column, order=order if draft.has_day_and_month else None)
         mark = self.given_mark or _only(draft.marks or self.marks)
-        points_are_safe = not self.semicolons and "comma" not in (draft.marks or self.marks)
+        points_are_safe = not (self.semicolons or "comma" in (draft.marks or self.marks) or draft.may_group_with_points)
         if not mark and (cell := draft.two_way_cell("," if points_are_safe else ".,")):
             return Settled(replace(draft.column(name, None, None), doubt=Doubt("decimal", cell)))
         column = draft.column(name, mark or "point", None)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mlstudio.data.ambiguity import Evidence
 from mlstudio.data.columns import Draft
 from mlstudio.data.dates import DateOrder
-from mlstudio.data.durations import EITHER
+from mlstudio.data.durations import EITHER, OVERNIGHT
 from mlstudio.data.ledger import Ledger
 from mlstudio.data.missing_codes import with_codes_in_doubt
 from mlstudio.data.names import distinct_names, is_identifier
@@ -32,6 +32,7 @@ class Assembly:
     columns: dict[int, Column] = field(default_factory=dict)  # By their places in the file.
     marks: set[Mark] = field(default_factory=set)
     orders: set[DateOrder] = field(default_factory=set)
+    guessed_years: dict[str, tuple[int, int]] = field(default_factory=dict)  # By column.
 
     def read_values(self, drafts: list[Draft], evidence: Evidence) -> None:
         places = [
@@ -46,6 +47,8 @@ class Assembly:
             settled = evidence.settle(name, drafts[place])
             drafts[place].pieces.clear()  # A large file's text and its values need not both be in memory.
             self.columns[place] = replace(settled.column, is_kind_chosen=place in self.declared.kinds)
+            if years := drafts[place].guessed_years:
+                self.guessed_years[name] = years
             if settled.mark:
                 self.marks.add(settled.mark)
             if settled.order:
@@ -78,7 +81,8 @@ class Assembly:
             assumed.append(tr("dates month first"))
         first = tr("{assumptions}.", assumptions=commas(assumed))
         units = [_about_unit(column) for column in columns if column.unit not in ("", "%")]
-        note = paragraph([first, *units[:3], *self.ledger.sentences()])
+        years = [_about_years(name, *span) for name, span in self.guessed_years.items()]
+        note = paragraph([first, *units[:3], *years[:3], *self.ledger.sentences()])
         return Table(tuple(with_codes_in_doubt(columns)), note=note, origin=self.ledger.origin(self.lines))
 
     def _with_formulas(self, place: int) -> Column:
@@ -106,7 +110,15 @@ class Assembly:
         return self.given[place] == "" or (is_apart and not self.columns[place].filled[-2:].any())
 
 
+def _about_years(name: str, first: int, last: int) -> str:
+    if first == last:
+        return tr("The two-digit year in “{name}” is read as {year}.", name=name, year=first)
+    return tr("The two-digit years in “{name}” are read as {first} to {last}.", name=name, first=first, last=last)
+
+
 def _about_unit(column: Column) -> str:
+    if column.unit == OVERNIGHT:
+        return tr("The times in “{name}” run past midnight, so they count in minutes from noon.", name=column.name)
     if column.unit == EITHER:
         return tr("In “{name}”, 1:30 counts as 90, whether of minutes or of seconds.", name=column.name)
     return tr("“{name}” is in {unit}.", name=column.name, unit=column.unit)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstudio.caching import cached_property
-from mlstudio.data.dates import DateOrder, date_readings, is_date, parse_date
+from mlstudio.data.dates import SHORT_YEAR, DateOrder, date_readings, full_year, full_years, is_date, parse_date
 from mlstudio.data.durations import TIME_UNITS, is_minutes_and_seconds, parse_duration, time_unit
 from mlstudio.data.numerals import Mark, is_missing, is_number, parse_number, readings
 from mlstudio.data.pieces import Floats, Piece, paced, sample_of
@@ -25,6 +25,7 @@ MINUS_SIGNS = ("-", "−", "–")
 _TWO_WAY = r"[1-9]\d{0,2}[.,]\d{3}(?![\d.,]|[eE][-+\d])"
 _TWO_WAY_NUMBER = re.compile(rf"\0([^\0\d.,]{{0,6}}{_TWO_WAY}[^\0]*)")
 _ONE_WAY_NUMBER = re.compile(rf"\0([^\0\d.,]{{0,6}}+(?!{_TWO_WAY})[\d '’\u00a0\u202f\u2009]*+[.,][^\0]*)")
+_WHOLE_NUMBER = re.compile(r"\0([^\0\d.,]{0,6}\d++[^\0\d.,]{0,6})(?![^\0])")
 _DAY_AND_MONTH = re.compile(r"\0\s*(\d\d?[-/]\d\d?[-/][^\0]*)")
 _TWO_WAY_DATE = re.compile(r"\0\s*(0?(\d\d?)[-/](?!0?\2[-/])\d\d?[-/][^\0]*)")
 _ONE_WAY_DATE = re.compile(r"\0\s*((?:(?:1[3-9]|[23]\d)[-/]\d\d?|\d\d?[-/](?:1[3-9]|[23]\d))[-/][^\0]*)")
@@ -45,6 +46,7 @@ class Draft:
     odd_cell: str = ""  # One with a suffix that the others do not share. Such cells stay as typed.
     odd_currencies: tuple[str, ...] = ()  # Any but the commonest. Their cells stay as typed too.
     minus_is_label: bool = False  # As it is beside +. Otherwise a dash means that the value is missing.
+    guessed_years: tuple[int, int] | None = None  # The first and last of those written with two digits.
     is_empty: bool = False
     marks: set[Mark] = field(default_factory=set)  # What its own cells prove.
     orders: set[DateOrder] = field(default_factory=set)
@@ -57,6 +59,8 @@ class Draft:
         if draft.kind == "number":
             draft._find_unit(sample)
             draft._find_odd_currencies()
+        elif draft.kind == "date" and any(SHORT_YEAR.match(f"\0{cell}") for cell in sample):
+            draft._find_centuries()
         return draft._with_evidence()
 
     @classmethod
@@ -101,6 +105,16 @@ class Draft:
                 counts += Counter({sign: piece.text.count(sign) for sign in "$€£¥₹₩₽₺"})
         self.odd_currencies = tuple(sign for sign, _ in counts.most_common()[1:])
 
+    def _find_centuries(self) -> None:
+        years = {int(year) for piece in paced(self.pieces) for _, year in SHORT_YEAR.findall(piece.text)}
+        in_full = full_years(years)
+        self.guessed_years = min(in_full.values()), max(in_full.values())
+        if any(full_year(year) != in_full[year] for year in years):
+            self.pieces = [
+                Piece(SHORT_YEAR.sub(lambda found: f"{found[1]}{in_full[int(found[2])]}", piece.text), piece.known)
+                for piece in paced(self.pieces)
+            ]
+
     def _with_evidence(self) -> "Draft":
         if self.kind == "number":
             self.marks = _proven(map(readings, self.search(_ONE_WAY_NUMBER, ".,")), ("point", "comma"))
@@ -126,6 +140,17 @@ class Draft:
     @cached_property
     def has_day_and_month(self) -> bool:
         return self.kind == "date" and any(_DAY_AND_MONTH.search(piece.text) for piece in paced(self.pieces))
+
+    @cached_property
+    def may_group_with_points(self) -> bool:
+        """As in 620, 940, 1.050: read as decimals, the numbers with a point would lie far below those without."""
+        if self.kind != "number" or self.marks:
+            return False
+        pointed = [abs(value) for cell in self.search(_TWO_WAY_NUMBER, ".") if (value := readings(cell)[0])]
+        if not pointed:
+            return False
+        whole = [abs(value) for cell in self.search(_WHOLE_NUMBER) if (value := readings(cell)[0])]
+        return 5 * min(pointed) < max(whole, default=0) < 1000
 
     def search(self, pattern: re.Pattern[str], needs_one_of: str = "\0") -> Iterator[str]:
         """The first few hundred cells that match."""

@@ -11,6 +11,11 @@ DateOrder = Literal["dmy", "mdy"]
 EPOCH = datetime(1970, 1, 1)
 DAY = timedelta(days=1)
 
+# In a piece of a column: what comes before a two-digit year, and that year.
+SHORT_YEAR = re.compile(
+    r"(\0\s*\d\d?(?:[-/.]\d\d?[-/.]|(?:st|nd|rd|th|\.)?[- ][a-z]{3,9}[.,]?[- ]))(\d\d)(?![\d:])", re.ASCII | re.I
+)
+_USUAL_FIRST = 69
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:size]: n for n, name in enumerate(_MONTH_NAMES.split(), 1) for size in (3, 4, len(name))}
 _TIME = re.compile(
@@ -66,13 +71,27 @@ def _days(text: str) -> tuple[int | None, int | None]:
 
 
 def _day(year: str, month: str, day: str) -> int | None:
-    century = 0
-    if len(year) == 2:
-        century = 2000 if int(year) < 69 else 1900
+    number = full_year(int(year)) if len(year) == 2 else int(year)
     try:
-        return (date(century + int(year), _MONTHS.get(month) or int(month), int(day)) - EPOCH.date()).days
+        return (date(number, _MONTHS.get(month) or int(month), int(day)) - EPOCH.date()).days
     except ValueError:
         return None
+
+
+def full_year(year: int, first: int = _USUAL_FIRST) -> int:
+    """Of two digits, in the hundred years that start with 1900 + `first`."""
+    return year + (1900 if year >= first else 2000)
+
+
+def full_years(years: set[int]) -> dict[int, int]:
+    """For one column's two-digit years, so that births from 52 to 85 do not fall in two centuries."""
+    first = _USUAL_FIRST
+    for year in sorted(years, reverse=True):
+        if year < first and (year > 40 or first - year <= 10):
+            first = year
+    if first <= 30 and max(years) < _USUAL_FIRST:  # From about now, far into the future.
+        first = _USUAL_FIRST
+    return {year: full_year(year, first) for year in years}
 
 
 def parse_date(text: str, order: DateOrder | None) -> float | None:

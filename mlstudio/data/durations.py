@@ -7,7 +7,8 @@ from mlstudio.data.numerals import is_number
 
 # 12:30 is 750 of the smaller unit, whether it is hours and minutes or minutes and seconds.
 SECONDS, MINUTES, EITHER = "s", "min", "min or s"
-TIME_UNITS = (SECONDS, MINUTES, EITHER)
+OVERNIGHT = "min from 12:00"  # So that 1 am comes after 11 pm.
+TIME_UNITS = (SECONDS, MINUTES, EITHER, OVERNIGHT)
 
 _CLOCK = re.compile(
     r"(?P<minus>-)?(?:(?P<days>\d{1,5}) days?,? )?(?P<first>\d{1,5}):(?P<second>[0-5]\d)(?::(?P<third>[0-5]\d))?"
@@ -30,6 +31,8 @@ def parse_duration(text: str, unit: str) -> float | None:
         seconds = sum(float(part or 0) * size for part, size in zip(words.groups(), (86400, 3600, 60, 1), strict=True))
     else:
         return None
+    if unit == OVERNIGHT:
+        return (seconds / 60 - 720) % 1440
     return seconds if unit == SECONDS else seconds / 60
 
 
@@ -69,6 +72,18 @@ def time_unit(cells: Sequence[str]) -> str:
     has_several_units = len({words.lastindex for words in in_words}) > 1  # As 59 s has beside 2 min.
     if 2 * len(times) < len(cells) or not (has_several_units or any(map(is_time, times))):
         return ""
+    if not in_words and _run_past_midnight(clocks):
+        return OVERNIGHT
     if any(clock["third"] or clock["fraction"] for clock in clocks) or any(words[4] for words in in_words):
         return SECONDS
     return MINUTES if in_words or any(clock["half"] for clock in clocks) else EITHER
+
+
+def _run_past_midnight(clocks: list[re.Match[str]]) -> bool:
+    """Whether they are all times of night, such as 23:30 and 12:15 am, and late evening is no mere outlier."""
+    are_times_of_day = all(not (clock["fraction"] or clock["days"]) for clock in clocks)
+    hours = [_on_the_clock(clock, starts_with_hours=True) / 3600 for clock in clocks]
+    evening, morning = [hour for hour in hours if 18 <= hour <= 24], [hour for hour in hours if 0 <= hour < 7]
+    if not (are_times_of_day and morning and len(evening) + len(morning) == len(hours) <= 4 * len(evening)):
+        return False
+    return min(morning) + 24 - max(evening) < 4

@@ -151,8 +151,9 @@ def _read_rows(source: Source, options: ReadOptions, assumed: list[str], finding
     drafts = [Draft.of(pieces, body.declared.kinds.get(place)) for place, pieces in enumerate(body.pieces)]
     evidence = gather(drafts, options.decimal, options.date_order, options.separator == ";")
     if isinstance(source, DelimitedText):
-        if source.trusted_points and "comma" in evidence.marks and not options.decimal:
-            # Decimal commas turned up, so what was read as 1.234 needs another look.
+        may_be_thousands = "comma" in evidence.marks or any(draft.may_group_with_points for draft in drafts)
+        if source.trusted_points and may_be_thousands and not options.decimal:
+            # What was read as 1.234 needs another look.
             source.trust_points = source.trusted_points = False
             return _read_rows(source, options, assumed, findings)
         source.text = ""

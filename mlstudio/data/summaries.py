@@ -77,7 +77,27 @@ def summary_rows(columns: Sequence[Column]) -> tuple[list[int], list[int]]:
     found = _without_classes(found, labels)
     last_label = labels.get(rows - 1, "")
     is_mislabelled = rows - 1 not in found and re.fullmatch(f"{_SUM}|{_MEAN}", last_label.strip(": "), re.IGNORECASE)
-    return found, [rows - 1] if is_mislabelled and repeats[last_label] == 1 else []
+    if not is_mislabelled or repeats[last_label] > 1:
+        return found, []
+    if _TOTAL.label.search(last_label) and _is_a_stale_sum(numeric, found):
+        return [*found, rows - 1], []
+    return found, [rows - 1]
+
+
+@np.errstate(all="ignore")
+def _is_a_stale_sum(numeric: list[Floats], found: list[int]) -> bool:
+    """A total that was typed before a row changed is still near each column's sum, or for a rate, its mean."""
+    has_sum = False
+    for numbers in numeric:
+        value, others = numbers[-1], np.delete(numbers[:-1], found)
+        terms = others[np.isfinite(others)]
+        if np.isnan(value) or len(terms) < 4:
+            continue
+        if abs(value) > 2 * np.abs(terms).max() and abs(value / terms.sum() - 1) < 0.25:
+            has_sum = True
+        elif not abs(value / terms.mean() - 1) < 0.25:
+            return False
+    return has_sum
 
 
 def _labels(columns: Sequence[Column]) -> dict[int, str]:

@@ -122,3 +122,30 @@ def test_an_unsettled_cell_gets_no_value_and_the_column_a_doubt(cells, option):
     question = question_about(column)
     assert cells[0] in question.text and option in question.command_line_advice
     assert column.usable.tolist() == [False] + [True] * (len(cells) - 1)
+
+
+@pytest.mark.parametrize(
+    "years",
+    [(1952, 1970, 1985), (1945, 1966), (1935, 1942, 1999, 2005), (1999, 2024), (2024, 2034, 2044, 2054), (1950, 2020)],
+)
+@pytest.mark.parametrize("form", ["15/03/{:02}", "15.03.{:02}", "15-Mar-{:02} 00:00"])
+def test_a_columns_two_digit_years_stay_together(years, form):
+    column = parse_column("born", [form.format(year % 100) for year in years])
+    assert column.numbers.tolist() == [days(year, 3, 15) for year in years]
+
+
+@pytest.mark.parametrize("cells", [["9:30 pm", "11:30 pm", "12:15 am", "1:00 am"], ["21:30", "23:30", "0:15", "01:00"]])
+def test_times_that_run_past_midnight_stay_in_order(cells):
+    column = parse_column("bed", cells)
+    assert np.diff(column.numbers).tolist() == [120, 45, 45]
+    assert parse_cell("12:30 am", unit=column.unit) == column.numbers[2] + 15
+
+
+@pytest.mark.parametrize("cells", [["0:45", "1:10", "2:00", "3:10", "22:15"], ["5:00", "6:30", "19:00", "20:00"]])
+def test_lengths_of_time_and_a_days_two_ends_are_not_taken_for_a_night(cells):
+    assert (np.diff(parse_column("time", cells).numbers) > 0).all()
+
+
+@pytest.mark.parametrize("cells", [["12.345", "15", "17.891"], ["1.050", "620", "2.5"], ["1.050", "620", "1200"]])
+def test_decimals_beside_whole_numbers_raise_no_question(cells):
+    assert parse_column("x", cells).numbers.tolist() == list(map(float, cells))

@@ -185,3 +185,20 @@ def test_a_file_of_comments_says_so(read):
 def test_rows_keep_their_lines_through_edits(read):
     table = set_cells(delete_rows(insert_rows(read(PUPILS), 1, 1), [2]), 4, 0, [["Flo", "1", "2"]])
     assert table.origin.lines.tolist() == [2, 0, 4, 5, 0]
+
+
+def test_a_total_from_before_a_row_changed_is_set_aside_and_can_be_put_back(read):
+    assert aside(read(PUPILS + "Total,18,260\n")) == {6: "summary"}
+    assert read(PUPILS + "Total,18,260\n", keep_lines=frozenset({6})).rows == 5
+
+
+@pytest.mark.parametrize("repeats", [1, 20_000])
+def test_thousands_with_a_point_beside_hundreds_raise_the_question_in_a_file_of_any_length(read, repeats):
+    text = "area\trent\n" + "45\t620\n68\t940\n75\t1.050\n88\t1.210\n" * repeats
+    assert read(text).column("rent").doubt.cause == "decimal"
+    assert read(text).column("rent").usable_count == 2 * repeats
+    assert read(text, decimal="comma").column("rent").numbers.sum() == 3820 * repeats
+
+
+def test_the_note_says_how_two_digit_years_were_read(read):
+    assert "read as 1952 to 1985" in read("born,pension\n15/03/52,1443\n15/03/70,900\n15/03/85,451\n").note
