@@ -6,6 +6,8 @@ from mlstudio.data.cells import parse_column
 from mlstudio.data.table import Column, Table
 from mlstudio.experiments.experiment import Experiment, for_table
 from mlstudio.experiments.settings import Settings
+from mlstudio.files import read_at_most
+from mlstudio.lessons.progress import MAX_PAGE, hand_in_from
 
 
 def table_of(**columns):
@@ -35,3 +37,7 @@ def random_classes(random, rows, features, classes=2, sharpness=1.0):
     y = scores.argmax(axis=1)
     y[:classes] = range(classes)
     return X, y
+
+
+def read_hand_in(path):
+    return hand_in_from(read_at_most(path, MAX_PAGE))

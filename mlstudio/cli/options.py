@@ -71,7 +71,7 @@ def experiment_parser(command: str, description: str) -> ArgumentParser:
 
     add = parser.add_argument_group(tr("training")).add_argument
     add("--solver", choices=["gd", "exact"], help=tr("descent, or the normal equation"))
-    add("--optimiser", "--optimizer", choices=OPTIMISERS, help=tr("default: batch"))
+    add("--optimiser", "--optimizer", choices=OPTIMISERS, help=tr("default: batch, or adam for a network"))
     add("--alpha", type=float, metavar="A", help=tr("the learning rate (default: from the data)"))
     add("--decay", type=float, metavar="D", help=tr("the step from k to k + 1 uses α / (1 + Dk) (default: 0)"))
     add("--beta", type=float, help=tr("for momentum and Adam (default: 0.9)"))
@@ -85,7 +85,7 @@ def experiment_parser(command: str, description: str) -> ArgumentParser:
         metavar="V,V",
         help=tr("scaled θ, or one number for all; for k-means, once per centre"),
     )
-    add("--seed", type=int, metavar="N", help=tr("for shuffles, test rows and first centres"))
+    add("--seed", type=int, metavar="N", help=tr("for shuffles, test rows, first centres and a network's start"))
 
     add = parser.add_argument_group(tr("testing and predicting")).add_argument
     add("--holdout", choices=["none", "random", "last"], help=tr("keep some rows out of training"))

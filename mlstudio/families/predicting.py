@@ -100,6 +100,19 @@ class PredictingProblem(DescentProblem):
     def guess_cost(self) -> float:
         return self.guess_loss * len(self.y) * self.rows.weight
 
+    def mean_loss(self, theta: Array, cost: float) -> float:
+        """Given the cost at θ, the mean loss there, without the penalty."""
+        rows = self.rows
+        penalty = float(rows.penalty.value(theta.reshape(rows.shape), rows.lambdas).sum())
+        return (cost / rows.weight - penalty) / len(self.y)
+
+    def fits_all_but_outliers(self, theta: Array) -> bool:
+        """A robust fit leaves far rows alone, and they can make up nearly all of its loss and of a guess's."""
+        if self.dataset.classes or self.loss.is_quadratic:
+            return False
+        errors = self.fit(theta).scores(self.matrix.rows.X) - self.y
+        return bool(np.median(np.abs(errors)) < np.median(np.abs(self.y - np.median(self.y))) / 2)
+
     def predicts_like(self, other: Problem) -> bool:
         if not isinstance(other, PredictingProblem):
             return False

@@ -1,4 +1,6 @@
-"""The course, in plain numpy. The studio trains with these very functions, and copies them into exported scripts.
+"""The course, in plain numpy. Exported scripts are made of these functions.
+
+The studio trains with them too, except where engine/ has a shortcut, which a test holds to the same numbers.
 
 Notation: m rows, θ the parameters with the intercept first, α the learning rate, λ the penalty, J the cost.
 X has one row per example and one column per term. A row's score is z = θ·x.

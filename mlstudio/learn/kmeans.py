@@ -16,7 +16,8 @@ def squared_distances(points: Array, centre: Array) -> Array:
 def assign(points: Array, centres: Array) -> Array:
     """The number of each point's nearest centre. The first wins a tie, even one that rounding has blurred."""
     distances = np.array([squared_distances(points, centre) for centre in centres])
-    labels: Array = (distances * (1 - 1e-12) <= distances.min(axis=0)).argmax(axis=0)
+    is_nearest = distances * (1 - 1e-12) <= distances.min(axis=0)
+    labels: Array = is_nearest.argmax(axis=0)
     return labels
 
 
@@ -31,11 +32,12 @@ def move(points: Array, labels: Array, centres: Array) -> Array:
 def first_centres(points: Array, k: int, seed: int, spread_out: bool) -> Iterator[Array]:
     """Up to k different points, at random. k-means++ spreads them out, by favouring points far from those so far."""
     chances, gaps = np.ones(len(points)), np.full(len(points), np.inf)
-    for luck in uniform(k, seed):
+    for draw in uniform(k, seed):
         running = chances.cumsum()
         if running[-1] == 0:
             return
-        centre = points[running.searchsorted(luck * running[-1], side="right")]
+        centre = points[running.searchsorted(draw * running[-1], side="right")]
         yield centre
         gaps = np.minimum(gaps, squared_distances(points, centre))
-        chances = gaps if spread_out else np.sign(gaps)
+        is_free = gaps > 0  # No centre stands on it yet.
+        chances = gaps if spread_out else is_free.astype(float)

@@ -41,15 +41,18 @@ def backward(
     By the chain rule, a unit's δ is the δs that it feeds, weighted, times the slope of its activation.
     """
     deltas = [errors]
-    for W, a in zip(layers[:0:-1], inputs[:0:-1], strict=True):
-        deltas.insert(0, W[:, 1:].T.dot(deltas[0]) * slope(a[1:]))
+    for layer in reversed(range(1, len(layers))):
+        weights, a = layers[layer][:, 1:], inputs[layer][1:]  # A bias has no unit behind it.
+        delta = weights.T.dot(deltas[0]) * slope(a)
+        deltas = [delta, *deltas]
     gradients = [delta.dot(a.T).ravel() for delta, a in zip(deltas, inputs, strict=True)]
     return deltas, np.concatenate(gradients)
 
 
 def random_start(sizes: Sequence[int], gain: float, *seeds: int) -> Array:
     """Units that start alike stay alike, so each starts at random. The more inputs it has, the smaller its weights."""
-    reaches = [np.full(units * (1 + inputs), gain * np.sqrt(3 / inputs)) for inputs, units in pairwise(sizes)]
-    reaches[-1] /= 3 * gain  # So that it starts near a plain guess.
-    reach = np.concatenate(reaches)
-    return np.asarray(reach * (2 * uniform(len(reach), *seeds) - 1))
+    limits = [np.full(units * (1 + inputs), gain * np.sqrt(3 / inputs)) for inputs, units in pairwise(sizes)]
+    # The last layer has no activation to need the gain, and starts small, so that the network is near a plain guess.
+    limits[-1] /= 3 * gain
+    limit = np.concatenate(limits)
+    return np.asarray(limit * (2 * uniform(len(limit), *seeds) - 1))

@@ -47,11 +47,3 @@ SCALINGS: dict[ScalingName, Scaling] = {
     "max": Scaling(words("max"), "x / max |x|", largest, "", "max |x|"),
     "none": Scaling(words("none"), "x", as_it_is, "", ""),
 }
-
-
-def share_of(low: Array, high: Array, centres: Array) -> float:
-    """How much of one term appears when a centred term is multiplied out. Each is given by its inputs' powers."""
-    share = 1.0
-    for k, n, centre in zip(low, high, centres, strict=True):
-        share *= np.polynomial.polynomial.polypow([-centre, 1], n)[k] if k <= n else 0
-    return share

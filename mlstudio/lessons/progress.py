@@ -96,11 +96,15 @@ def progress_in(title: str, outline: tuple[str, ...], student: str, namesakes: S
     own = [each for each in namesakes if each.belongs_to(student)]
     copies = [each for each in own if 2 * shared(each) >= min(len(each.outline), len(outline))]
     # Two windows that begin the same lesson for the same student must choose the same file.
-    namesake, taken = repr((_plain(student), outline)), {each.namesake for each in namesakes}
-    while (namesake := hashlib.sha256(namesake.encode(errors="replace")).hexdigest()[:8]) in taken:
-        pass
+    namesake, taken = _short_hash(repr((_plain(student), outline))), {each.namesake for each in namesakes}
+    while namesake in taken:
+        namesake = _short_hash(namesake)
     found = max(copies, key=shared, default=Progress(FORMAT_VERSION, title, namesake=namesake))
     return found.but(version=FORMAT_VERSION, outline=outline, student=student)
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
 
 
 def progress_path(folder: Path, title: str, namesake: str = "") -> Path:
@@ -118,10 +122,6 @@ def load_progress(path: Path) -> Progress:
 def save_progress(folder: Path, progress: Progress) -> None:
     with replacing(progress_path(folder, progress.lesson, progress.namesake)) as file:
         file.write(msgspec.json.encode(progress))
-
-
-def read_hand_in(path: Path) -> Progress:
-    return hand_in_from(read_at_most(path, MAX_PAGE))
 
 
 def hand_in_from(page: bytes) -> Progress:

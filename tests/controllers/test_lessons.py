@@ -8,9 +8,10 @@ from PySide6.QtTest import QTest
 
 from mlstudio.lessons.marking.papers import mark_download
 from mlstudio.lessons.marking.tasks import mark_task
-from mlstudio.lessons.progress import progress_path, read_hand_in
+from mlstudio.lessons.progress import progress_path
 from mlstudio.model.project import open_project
 from mlstudio.model.scene import Restrictions
+from tests.making import read_hand_in
 
 
 class Student:

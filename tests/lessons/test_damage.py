@@ -17,8 +17,9 @@ from mlstudio.lessons.lesson import open_lesson
 from mlstudio.lessons.marking.marks import Marks
 from mlstudio.lessons.marking.papers import mark_download
 from mlstudio.lessons.marking.table import write_marks
-from mlstudio.lessons.progress import Progress, Record, read_hand_in
+from mlstudio.lessons.progress import Progress, Record
 from mlstudio.lessons.source import LessonSource
+from tests.making import read_hand_in
 
 EXAMPLES = 60
 PAGE = b'<script type="application/json" id="mlstudio-hand-in">%s</script>'

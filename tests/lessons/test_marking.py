@@ -18,8 +18,8 @@ from mlstudio.lessons.marking.marks import Marks
 from mlstudio.lessons.marking.papers import mark_download
 from mlstudio.lessons.marking.table import write_marks
 from mlstudio.lessons.marking.tasks import mark_task
-from mlstudio.lessons.progress import Progress, Record, load_progress, progress_path, read_hand_in
-from tests.making import table_of
+from mlstudio.lessons.progress import Progress, Record, load_progress, progress_path
+from tests.making import read_hand_in, table_of
 
 
 def hand_in(path, lesson, name, **records):

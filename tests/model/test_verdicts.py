@@ -356,3 +356,49 @@ def test_absolute_loss_that_lands_on_a_level_floor_stays_there():
     result = fit_experiment(experiment_of(x, y, loss="absolute", alpha=0.5))
     assert (result["status"], result["steps"]) == ("settled", 46) and "θ stays put" in result["message"]
     assert result["theta_scaled"] == pytest.approx(theta)
+
+
+def with_a_typing_slip(**settings):
+    x = np.arange(20.0)
+    y = 3 + 2 * x + np.sin(x)
+    y[8] *= 1000
+    return experiment_of(x, y, **settings)
+
+
+@pytest.mark.parametrize(
+    "settings", [{"loss": "huber"}, {"loss": "absolute", "decay": 0.02}, {"loss": "huber", "hidden": (4,)}]
+)
+def test_a_robust_fit_that_shrugs_off_an_outlier_is_not_called_a_guess(settings):
+    run = train(with_a_typing_slip(**settings).changed(predict=(("15",),)))
+    assert not verdict_of(run).warning or verdict_of(run).warning == "Still falling"
+    if "hidden" not in settings:
+        assert fit_experiment(run.experiment)["theta"] == pytest.approx([3, 2], rel=0.2)
+
+
+def test_absolute_loss_at_rest_against_a_penalty_is_not_said_to_hop():
+    run = train(example("houses").changed(loss="absolute", l2=1.0))
+    thetas = run.descent.replay(run.frame(run.last).state, run.last, 1000)[0].thetas
+    assert np.ptp(thetas, axis=0).max() < 1e-9 * np.abs(thetas).max()
+    assert verdict_of(run).status == "settled"
+
+
+def test_a_rate_that_fades_too_soon_is_named_at_once():
+    run = train(example("years").changed(alpha=0.1, decay=1.0))
+    assert np.prod(1 - 0.1 / (1 + np.arange(1e7))) > 0.1  # What is left of the error at the step limit.
+    assert (verdict_of(run).status, run.last) == ("stalled", 1000) and "has decayed" in verdict_of(run).text
+
+
+def test_a_far_too_small_rate_is_named_with_absolute_loss():
+    assert "α = 1e-6 is far below" in verdict_of(train(example("years").changed(loss="absolute", alpha=1e-6))).text
+
+
+def test_a_network_is_not_blamed_for_its_penalty():
+    weak, strong = (verdict_of(train(example("wave").changed(l2=strength))) for strength in (0.01, 1e4))
+    assert weak.headline != "Not learning" == strong.headline and "The penalty holds" in strong.text
+    assert verdict_of(train(example("wave").changed(l2=1e4).changed(**strong.fixes[0].changes))).tone == "good"
+
+
+def test_a_network_that_is_tested_beyond_its_training_rows_is_not_said_to_overfit():
+    x = np.linspace(0, 12, 60)
+    verdict = verdict_of(train(experiment_of(x, np.sin(x), hidden=(8,), optimiser="adam", holdout="last")))
+    assert "outside the training rows' range" in verdict.text and "overfits" not in verdict.text

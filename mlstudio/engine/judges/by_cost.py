@@ -6,11 +6,12 @@ A loss with a corner hops for ever, a decaying rate calms jitter only slowly, an
 import numpy as np
 
 from mlstudio.engine.history import Steps
-from mlstudio.engine.judges.base import Ending, Judge, distance_before_and_after, is_bouncing
+from mlstudio.engine.judges.base import STEP_LIMIT, Ending, Judge, distance_before_and_after, is_bouncing
 from mlstudio.engine.methods import Stepper
 from mlstudio.learn import Array
 
 NEAR = 1e-3  # A share of the best cost.
+_ROUNDING = 1e-14
 
 
 class CostJudge(Judge):
@@ -23,8 +24,11 @@ class CostJudge(Judge):
         if self.stepper.batch_size:
             return np.zeros(len(steps), bool)
         is_best = steps.costs - self.best_cost <= 1e-10 * self.allowed
+        if not self.has_corner:
+            return np.asarray(is_best)
         # At a corner, a step may land on the bottom by chance, and hop off again.
-        return np.asarray(is_best & ~steps.gradients.any(axis=1) if self.has_corner else is_best)
+        moves = self.stepper.usual_alpha() * np.abs(steps.gradients).max(axis=1)
+        return np.asarray(is_best & (moves <= _ROUNDING * np.abs(steps.thetas).max(axis=1)))
 
     def arrival(self, last: Steps) -> Ending:
         return Ending("settled")
@@ -44,11 +48,12 @@ class CostJudge(Judge):
         if is_bouncing(kept) and not decay:
             is_level = later < self.allowed or (0.9 * earlier < later < 1.5 * earlier and not self._is_drifting(kept))
             return Ending("oscillating" if is_level else "step_limit", is_certain=False)
-        # However it goes on, the remaining steps' rates add up to too little.
-        left = np.log(1e7 / kept.numbers[-1]) / np.log(2) if decay else 1e7 / kept.numbers[-1] * 3
-        is_too_slow = (earlier - later) * left < later - self.allowed and later < 1.01 * earlier
-        is_young = decay * kept.numbers[-1] < 10 and is_bouncing(kept)
-        return Ending("stalled" if is_too_slow and not is_young else "step_limit", is_certain=False)
+        # The gain from one doubling of the steps, carried on to the step limit. A decaying rate gains alike in each.
+        times_as_long = STEP_LIMIT / kept.numbers[-1]
+        most_gain = (earlier - later) * (np.log2(times_as_long) if decay else 3 * times_as_long)
+        is_too_slow = most_gain < later - self.allowed and later < 1.01 * earlier
+        may_calm_down = decay * kept.numbers[-1] < 10 and is_bouncing(kept)
+        return Ending("stalled" if is_too_slow and not may_calm_down else "step_limit", is_certain=False)
 
     def _is_drifting(self, kept: Steps) -> bool:
         """Whether the hops as a whole are still going somewhere."""

@@ -19,6 +19,7 @@ from mlstudio.engine.methods import Stepper
 from mlstudio.engine.objective import DataCost
 from mlstudio.engine.optimum import Optimum
 from mlstudio.learn import Array
+from mlstudio.learn.decay import decayed
 
 _GROWTH = 1e9
 _KNIFE_EDGE = 1 / STEP_LIMIT  # A bounce that grows or shrinks more slowly than this does neither, for our purposes.
@@ -89,7 +90,7 @@ class ConvexJudge(Judge):
         distances = np.linalg.norm(self._gaps(kept.thetas), axis=1)
         if not self._can_settle:
             return self._jittering(kept, distances)
-        ending = self._theory(kept) or trend(kept, distances)
+        ending = self._theory(kept) or self._faded(kept) or trend(kept, distances)
         if ending.is_certain or len(kept) < 16:
             return ending
         is_stuck = ending.status == "stalled" or (kept.thetas[-1] == kept.thetas[-2]).all()
@@ -147,6 +148,17 @@ class ConvexJudge(Judge):
             steps = max(steps, float(np.linalg.norm(gap) / max(alpha * np.linalg.norm(kept.gradients[-1]), 1e-300)))
         ending = on_its_way(kept.numbers[-1], steps, is_guaranteed)
         return Ending("oscillating") if ending.status == "stalled" and is_too_fast else ending
+
+    def _faded(self, kept: Steps) -> Ending | None:
+        """Stalled, if all that is left of a decaying rate adds up to too little for the valley's length."""
+        stepper, curvature, now = self.stepper, self.curvature, int(kept.numbers[-1])
+        decay, is_plain = stepper.tuning.decay, stepper.optimiser.follows_gradient and not stepper.shrinks
+        if not (decay and is_plain and decayed(stepper.alpha, decay, now) * curvature.bound < 0.5):
+            return None
+        rates_left = stepper.alpha / decay * np.log((1 + decay * STEP_LIMIT) / (1 + decay * now))
+        tolerance = self._needed_distance(curvature.directions[:, 0])
+        rates_needed = curvature.steps_to_arrive(curvature.values, self._gaps(kept.thetas[-1]), tolerance)
+        return Ending("stalled", is_certain=False) if rates_needed > 2 * rates_left else None
 
     def _gaps(self, thetas: Array) -> Array:
         assert self.optimum

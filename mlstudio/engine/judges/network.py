@@ -12,7 +12,7 @@ from mlstudio.learn import Array
 from mlstudio.learn.network import layers_of
 
 # Shares of the cost of a guess that ignores the features.
-POOR, _TINY, _LEVEL, _BOUNCE = 0.2, 0.01, 0.005, 0.05
+POOR, TINY, _LEVEL, _BOUNCE = 0.2, 0.01, 0.005, 0.05
 
 
 @dataclass(frozen=True)
@@ -56,15 +56,15 @@ class NetworkJudge(Judge):
             return Ending("step_limit")
         costs, half = kept.costs / self.guess_cost, kept.place(last // 2)
         late, fall = costs[kept.place(last * 3 // 4) :], costs[:half].min() - costs[half:].min()
-        if late.max() < _TINY:
+        if late.max() < TINY:
             return Ending("settled")
         # A plateau may end, and a small rate is slow to show anything: either way its fall is gathering speed.
-        is_gathering = fall > 1.5 * (costs[: kept.place(last // 4) + 1].min() - costs[:half].min()) + 1e-6
-        is_gathering &= costs[-1] > POOR or fall > _LEVEL / 2
+        is_speeding_up = fall > 1.5 * (costs[: kept.place(last // 4) + 1].min() - costs[:half].min()) + 1e-6
+        is_speeding_up &= costs[-1] > POOR or fall > _LEVEL / 2
         is_rough = np.quantile(late, 0.75) - late.min() > max(_BOUNCE, 2 * fall)
         if is_rough and (np.diff(late) > 0).mean() > 0.2:
             return Ending("oscillating")
-        if fall > _LEVEL or is_gathering or costs[-1] > late.min() + _TINY or fall > 0.1 * (costs[0] - costs[-1]) > 0:
+        if fall > _LEVEL or is_speeding_up or costs[-1] > late.min() + TINY or fall > 0.1 * (costs[0] - costs[-1]) > 0:
             return Ending("step_limit")
         return self._at_rest(kept[-1:])
 

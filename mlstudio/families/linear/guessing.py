@@ -36,15 +36,14 @@ def cannot_fit(problem: Supervised, status: Status) -> Verdict | None:
 def _losses(problem: Supervised) -> tuple[float, float]:
     """The mean loss at the optimum, without the penalty, and that of the best guess."""
     assert problem.optimum
-    rows, theta = len(problem.y), problem.optimum.theta
-    penalty = float(problem.rows.penalty.value(theta.reshape(problem.rows.shape), problem.rows.lambdas).sum())
-    return (problem.optimum.cost / problem.rows.weight - penalty) / rows, problem.guess_loss
+    return problem.mean_loss(problem.optimum.theta, problem.optimum.cost), problem.guess_loss
 
 
 def _is_guessing(problem: Supervised) -> bool:
     """It removes under 1 % of a guess's loss, or under 10 % and no more than its parameters could by luck."""
+    assert problem.optimum
     best, guess = _losses(problem)
-    if not guess > 0 or best < 0.9 * guess:
+    if not guess > 0 or best < 0.9 * guess or problem.fits_all_but_outliers(problem.optimum.theta):
         return False
     free = (len(problem.design.terms) - problem.design.has_intercept) * max(problem.loss.scores - 1, 1)
     # On pure noise this statistic follows a χ² distribution, whose mean is the number of free parameters.

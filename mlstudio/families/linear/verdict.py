@@ -130,7 +130,7 @@ class Fitting:
         if status in ("step_limit", "stalled") and self._is_beside_the_data():
             cause = tr("The fit is far to one side of the data, and this loss's slope does not grow with the distance.")
             fixes = (*self.remedies.sure_way(), carry_on(self.run, self.ending))
-            return Verdict(status, paragraph([self._cost_so_far(), cause]), fixes)
+            return Verdict(status, paragraph([self._cost_so_far(), cause, self._hindrance()]), fixes)
         if isinstance(self.run.descent.judge, CostJudge) and status != "diverged":
             return self._by_cost()
         if self.ending.has_arrived:
@@ -204,7 +204,7 @@ class Fitting:
             if has_corner and not (self.settings.decay or self.run.stepper.optimiser.memories):
                 sentences.append(
                     tr(
-                        "With this loss a fixed α usually hops for ever, but here the rows' pulls cancel exactly, "
+                        "With this loss a fixed α usually hops for ever, but here the pulls on θ cancel exactly, "
                         "so the gradient is 0 and θ stays put."
                     )
                 )
@@ -213,9 +213,11 @@ class Fitting:
             elif self.settings.decay:
                 sentences.append(tr("The decaying rate has calmed the steps, though it leaves θ short of six digits."))
         elif status == "step_limit":
+            sentences.append(self._hindrance())
             fixes = (*fixes, carry_on(self.run, self.ending))
         elif status == "stalled":
             sentences.append(self._faded() if self.settings.decay else tr("At this pace it barely gains."))
+            sentences.append(self._hindrance())
         elif has_corner:
             sentences.append(
                 tr("This loss has a corner: its slope does not fade near the bottom, so a fixed α hops for ever.")
@@ -229,6 +231,17 @@ class Fitting:
                 tr("{optimiser} with α = {alpha} keeps overshooting, and does not settle.", **self._fields())
             )
         return Verdict(status, paragraph(sentences), fixes)
+
+    def _hindrance(self) -> str:
+        """What is known to slow the run, if anything."""
+        if self.alpha < (suggested := self.remedies.suggested) / 30:
+            rates = {"alpha": number(self.alpha), "suggested": number(suggested)}
+            return tr("α = {alpha} is far below the {suggested} that suits this data.", **rates)
+        return tr("The features are not scaled, so the valley is long and thin.") if self._is_unscaled else ""
+
+    @property
+    def _is_unscaled(self) -> bool:
+        return self.settings.scaling == "none" and bool(self.remedies.scale())
 
     def _faded(self) -> str:
         rate = decayed(self.alpha, self.settings.decay, self.last.step)

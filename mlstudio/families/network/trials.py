@@ -1,4 +1,4 @@
-"""Other starts and a larger network, tried in private, so that a verdict blames neither without evidence."""
+"""Other starts, a larger network and no penalty, tried in private, so that a verdict blames none without evidence."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -46,6 +46,14 @@ def larger_network(problem: Network) -> tuple[int, ...] | None:
         if losses[1] < losses[0] * (0.05 if is_tiny else 0.6):
             return larger
     return None
+
+
+def learns_without_penalty(problem: Network) -> bool:
+    settings = problem.settings.but(l2=0.0, l1=0.0, optimiser="adam", alpha=None, start=None, decay=0.0)
+    with suppress(InputError):
+        other = Network.made(problem.dataset.sample(_ROWS), settings)
+        return bool(other.rows.costs(_trained(other, settings)[None])[0] < other.guess_cost / 2)
+    return False
 
 
 def _trained(problem: Network, settings: Settings) -> Array:

@@ -5,26 +5,31 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from mlstudio.engine.judges.base import STEP_LIMIT
-from mlstudio.engine.judges.network import POOR, obstacle_at
+from mlstudio.engine.judges.network import POOR, TINY, obstacle_at
 from mlstudio.experiments.settings import Fix
 from mlstudio.families.network.problem import Network
-from mlstudio.families.network.trials import better_start, larger_network
+from mlstudio.families.network.trials import better_start, larger_network, learns_without_penalty
 from mlstudio.families.pictures import thinned
 from mlstudio.families.run import Run
 from mlstudio.families.verdict import Verdict, fresh_run, set_alpha
 from mlstudio.text import paragraph, tr, tr_later, tr_n
-from mlstudio.text.notation import number
+from mlstudio.text.notation import number, quoted
 
 # Each as it is told at the end of the run, and before.
 _LEVELLED = (
     tr_later("By step {step:,} the cost has levelled off, at {cost}."),
     tr_later("By step {step:,} the cost will have levelled off, at {cost}."),
 )
+_CREEPING = (
+    tr_later("By step {step:,} the cost is down to {cost}, and falls only slowly."),
+    tr_later("By step {step:,} the cost will be down to {cost}, and will fall only slowly."),
+)
 _UNFINISHED = (
     tr_later("At step {step:,} the cost is {cost}, and has not settled."),
     tr_later("At step {step:,} the cost will be {cost}, and will not have settled."),
 )
 _larger = WeakKeyDictionary[Network, tuple[int, ...] | None]()
+_is_penalty_to_blame = WeakKeyDictionary[Network, bool]()
 Advice = tuple[str, tuple[Fix, ...]]
 
 
@@ -35,15 +40,23 @@ def network_verdict(run: Run[Network], is_ahead: bool) -> Verdict:
         return Verdict(status, *_obstacle(run))
     if status in ("diverged", "oscillating"):
         return Verdict(status, *_too_fast(run, has_diverged=status == "diverged"))
-    opening = tr(
-        (_LEVELLED if status == "settled" else _UNFINISHED)[is_ahead], step=last.step, cost=number(last.cost, 3)
-    )
-    cause, fixes = _overfitting(run) or _underfitting(run, is_settled=status == "settled") or ("", ())
+    problem, halfway, openings = run.problem, run.kept_frame(last.step // 2).cost, _UNFINISHED
+    if status == "settled":
+        openings = _CREEPING if last.cost < 0.97 * halfway else _LEVELLED
+    opening = tr(openings[is_ahead], step=last.step, cost=number(last.cost, 3))
+    is_guessing = problem.mean_loss(last.theta, last.cost) > 0.9 * problem.guess_loss
+    is_guessing = is_guessing and not problem.fits_all_but_outliers(last.theta)
+    advice = _overfitting(run) or _underfitting(run, is_settled=status == "settled")
+    if is_guessing and not advice:
+        advice = _held_back(run, is_settled=status == "settled")
+    cause, fixes = advice or ("", ())
     if status != "settled":
         fixes = (*fixes, *_faster(run), _carry_on(run))[:3]
-    is_falling = last.step and last.cost < run.kept_frame(last.step // 2).cost
+    elif openings is _CREEPING and last.cost > TINY * problem.guess_cost and not fixes:
+        fixes = (_carry_on(run),)
+    is_falling = last.step and last.cost < halfway
     warning = tr("Still falling") if status == "step_limit" and is_falling and not is_ahead else ""
-    if status == "settled" and last.cost > 0.9 * run.problem.guess_cost:
+    if status == "settled" and is_guessing:
         warning = tr("Not learning")
         fixes = fixes or _faster(run)
     return Verdict(status, paragraph([opening, _scores(run), cause]), fixes, warning)
@@ -150,11 +163,36 @@ def _overfitting(run: Run[Network]) -> Advice | None:
         costs = problem.test.costs(steps.thetas)
     if not (costs[-1] > 1.3 * costs.min() + 0.05 * problem.guess_cost and costs[-1] > 1.5 * steps.costs[-1]):
         return None
+    if names := _beyond_the_training_rows(problem):
+        text = tr("Most test rows lie outside the training rows' range in {names}, so it has to guess.", names=names)
+        return text, (Fix(tr("Test on random rows"), {"holdout": "random"}),)
     text = tr("It overfits: the test cost falls, and then climbs to {cost}.", cost=number(costs[-1], 3))
     if not costs.argmin():
         text = tr("It overfits: the test cost climbs to {cost}.", cost=number(costs[-1], 3))
     stronger = 3 * run.settings.l2 or 0.3
     return text, (Fix(tr("Set the penalty λ to {value}", value=number(stronger)), {"l2": stronger}),)
+
+
+def _beyond_the_training_rows(problem: Network) -> str:
+    """The features in which most of the test rows are, as a list in words."""
+    dataset, names = problem.dataset, []
+    for j in dataset.numeric:
+        (low, high), values = dataset.training_ranges[j], dataset.features[j].values[dataset.held_out]
+        if np.mean((values < low) | (values > high)) > 0.5:
+            names.append(dataset.features[j].name)
+    return quoted(names) if names and problem.settings.holdout != "random" else ""
+
+
+def _held_back(run: Run[Network], is_settled: bool) -> Advice | None:
+    """What keeps it from doing better than a guess."""
+    problem = run.problem
+    if is_settled and run.settings.penalty[1]:
+        if problem not in _is_penalty_to_blame:
+            _is_penalty_to_blame[problem] = learns_without_penalty(problem)
+        if _is_penalty_to_blame[problem]:
+            fix = _usual_run(run, tr("Train without the penalty"), l2=0.0, l1=0.0)
+            return tr("The penalty holds θ near zero."), (fix,)
+    return (tr("The data are not scaled."), ()) if _unscaled(run) else None
 
 
 def _underfitting(run: Run[Network], is_settled: bool) -> Advice | None:

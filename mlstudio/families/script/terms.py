@@ -11,7 +11,8 @@ from mlstudio.families.predicting import PredictingProblem
 from mlstudio.families.script.data import has_made_inputs
 from mlstudio.families.script.python import function, identifiers, listed, unpacked
 from mlstudio.families.script.source import source_of
-from mlstudio.learn.scaling import SCALINGS, ScalingName, share_of
+from mlstudio.learn.polynomials import expansion_coefficient
+from mlstudio.learn.scaling import SCALINGS, ScalingName
 
 
 @dataclass(frozen=True)
@@ -76,10 +77,11 @@ class Terms:
         powers = [str([term.count(index) for index in range(len(self.design.names))]) for term in self.design.terms]
         return [
             *lines,
-            *source_of(share_of),
+            *source_of(expansion_coefficient),
             "# Undo the centring too. These are the powers of the inputs in each term.",
             *listed("powers = [", powers, "]"),
-            "coefficients = coefficients @ [[share_of(low, high, centre) for low in powers] for high in powers]",
+            "expansion = [[expansion_coefficient(low, high, centre) for low in powers] for high in powers]",
+            "coefficients = coefficients @ expansion",
         ]
 
     def _inputs(self, rows: str) -> str:
