@@ -6,8 +6,8 @@ from mlstudio.data.cells import parse_column
 from mlstudio.data.table import Column, Table
 from mlstudio.experiments.experiment import Experiment, for_table
 from mlstudio.experiments.settings import Settings
-from mlstudio.files import read_at_most
 from mlstudio.lessons.progress import MAX_PAGE, hand_in_from
+from mlstudio.lessons.source import read_at_most
 
 
 def table_of(**columns):
