@@ -26,7 +26,12 @@ class Appearance(QObject):
         self._has_explained = self._is_explaining = False
         for intent in (studio.intents.toggle_play, studio.intents.seek_end, studio.intents.turn_slide):
             intent.connect(self._stop_explaining)
+        studio.intents.start_presenting.connect(self._start_presenting)
         studio.intents.stop_presenting.connect(self._stop_presenting)
+
+    def _start_presenting(self) -> None:
+        if not self.projector.isChecked():
+            self.projector.trigger()
 
     def _stop_presenting(self) -> None:
         if self.projector.isChecked():

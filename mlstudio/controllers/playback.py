@@ -28,6 +28,11 @@ class Playback(QObject):
         return min(int(self._wanted), self.last)
 
     @property
+    def resting_place(self) -> int:
+        """To come back to: the cursor, or if that is at the end, a step that no run goes past."""
+        return STEP_LIMIT if self._wanted >= STEP_LIMIT else self.cursor
+
+    @property
     def glide(self) -> float:
         """How far it has come from the cursor towards the next step."""
         return self._wanted % 1 if self.speed == AUTO and self._wanted < self.last else 0

@@ -18,6 +18,7 @@ from mlstudio.model.project import Project
 from mlstudio.model.scene import Scene
 from mlstudio.model.sweeps import Swept
 from mlstudio.text import tr, tr_n
+from mlstudio.text.notation import listing
 from mlstudio.views import dialogs, theme
 from mlstudio.views.lessons import lesson_dialogs
 from mlstudio.views.pictures import as_png, image_of
@@ -56,10 +57,13 @@ class Reports(QObject):
             self._make(path, {0: project}, lambda shots: write_report(path, name, shots[0]), studio.slow_parts.swept)
 
     def hand_in(self, sitting: Sitting, named: Callable[[str], None]) -> None:
-        lesson, left = sitting.lesson, sitting.finished.count(False)
+        lesson = sitting.lesson
+        left = [str(number) for number, is_finished in enumerate(sitting.finished, 1) if not is_finished]
         question = tr("Your name, as your lecturer knows it:")
         if left:
-            warning = tr_n("You have {n:,} task left.", "You have {n:,} tasks left.", left)
+            warning = tr_n(
+                "Task {tasks} is not finished.", "Tasks {tasks} are not finished.", len(left), tasks=listing(left)
+            )
             question = f"{warning}\n\n{question}"
         name: str | None = ""
         while name == "":

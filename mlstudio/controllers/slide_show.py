@@ -28,14 +28,29 @@ class SlideShow(QObject):
         self.later = add(tr("Move it &later"), partial(self._move, 1))
         self.remove = add(tr("&Delete it"), partial(self._change, slides.removed, tr("Delete a slide")))
         self.menu.addSeparator()
+        self.present = add(tr("Present from the &first slide"), self._present, "Shift+F5")
         self.next = add(tr("&Next slide\tPgDown"), partial(self.turn, 1))
         self.previous = add(tr("&Previous slide\tPgUp"), partial(self.turn, -1))
         self.menu.addSeparator()
         self._listed: list[QAction] = []
         self.menu.aboutToShow.connect(self._list)
         self._studio.intents.turn_slide.connect(self.turn)
+        self._studio.changed.connect(self._offer_to_present)
+        self._offer_to_present()
+
+    def _offer_to_present(self) -> None:
+        self.present.setEnabled(bool(self._studio.workspace.slides))
+
+    def _present(self) -> None:
+        def begin() -> None:
+            if self._studio.workspace.slides:
+                self.show(0, then=self._studio.intents.start_presenting.emit)
+
+        self._documents.once_edited(begin)
 
     def turn(self, by: int) -> None:
+        self._studio.window.setFocus()  # Or Space would go to a box of the slide before.
+
         def go() -> None:
             workspace = self._studio.workspace
             place = 0 if workspace.slide is None else workspace.slide + by
@@ -46,7 +61,7 @@ class SlideShow(QObject):
 
         self._studio.edits.when_empty(go)
 
-    def show(self, place: int) -> None:
+    def show(self, place: int, *, then: Callable[[], object] = lambda: None) -> None:
         wanted = self._studio.workspace.slides[place]
 
         def go() -> None:
@@ -55,6 +70,7 @@ class SlideShow(QObject):
             now = next(at for at, slide in enumerate(workspace.slides) if slide is wanted)
             self._studio.document.source = None
             self._studio.turn_to(Project(slides.showing(workspace, now), wanted.display), tr("Go to a slide"))
+            then()
 
         self._documents.once_set_up_is_safe(go)
 

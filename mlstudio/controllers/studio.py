@@ -88,7 +88,7 @@ class Studio(QObject):
 
     @property
     def project(self) -> Project:
-        return Project(self.workspace, self.display, self.playback.cursor)
+        return Project(self.workspace, self.display, self.playback.resting_place)
 
     @property
     def slide_display(self) -> Display:

@@ -105,7 +105,7 @@ def _drops(gaps: dict[str, Array], settings: Settings) -> Iterator[Fix]:
     gains = {name: np.count_nonzero(gaps[name] & is_alone) for name in features}
     name = max(features, key=lambda name: (gains[name], np.count_nonzero(gaps[name])))
     if gains[name]:
-        label = tr_n("Drop “{name}”: {n:,} more row", "Drop “{name}”: {n:,} more rows", int(gains[name]), name=name)
+        label = tr_n("Drop “{name}” to gain {n:,} row", "Drop “{name}” to gain {n:,} rows", int(gains[name]), name=name)
     else:
         label = tr("Drop “{name}”", name=name)
     yield Fix(label, {"features": tuple(other for other in settings.features if other != name)})

@@ -43,7 +43,7 @@ class Sitting:
     @property
     def record(self) -> Record:
         """The one in hand, which is for practice if the task has been reset after it was finished."""
-        return self._record_of(self.task)
+        return self.record_of(self.task)
 
     @property
     def is_practice(self) -> bool:
@@ -54,14 +54,14 @@ class Sitting:
         """By the record that is marked, unless the task was skipped."""
         records = [self.progress.record(task.title) for task in self.lesson.tasks]
         return [
-            is_finished(task, self._record_of(task) if record.was_passed else record)
+            is_finished(task, self.record_of(task) if record.was_passed else record)
             for task, record in zip(self.lesson.tasks, records, strict=True)
         ]
 
     @property
     def ticked(self) -> list[bool]:
         """By the record in hand."""
-        return [is_finished(task, self._record_of(task)) for task in self.lesson.tasks]
+        return [is_finished(task, self.record_of(task)) for task in self.lesson.tasks]
 
     @property
     def mark(self) -> str:
@@ -161,7 +161,7 @@ class Sitting:
     def at(self, place: int) -> "Sitting":
         return Sitting(self.lesson, self.but(place=place).progress)
 
-    def _record_of(self, task: Task) -> Record:
+    def record_of(self, task: Task) -> Record:
         return self.progress.practice.get(task.title, self.progress.record(task.title))
 
 

@@ -51,6 +51,7 @@ class Intents(QObject):
     seek_end = Signal()
     set_speed = Signal(int)
     turn_slide = Signal(int)  # Forward or back by one.
+    start_presenting = Signal()
     stop_presenting = Signal()
 
     # Looking

@@ -20,6 +20,7 @@ from mlstudio.views.plots.plot import Plot
 from mlstudio.views.widgets import fitted
 
 MARGIN = 10
+_INSIDE_A_TERM = re.compile(r" (?![+−=] )")  # No line may end at such a space.
 _NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
@@ -142,7 +143,9 @@ def _footing(plot: Plot) -> list[Words]:
     ):
         text, room = plot.equation.text(), plot.surface.width()
         font = theme.font(15 if QFontMetrics(theme.font(15)).horizontalAdvance(text) < room else 12)
-        text = fitted(text, QFontMetrics(font), 1.6 * room)  # At most two lines.
+        text = fitted(text, QFontMetrics(font), 5 * room)  # At most six lines.
+        if QFontMetrics(font).horizontalAdvance(text) > room:
+            text = _INSIDE_A_TERM.sub("\u00a0", text)
         words.append(Words(text, font, colours.accent, Qt.AlignmentFlag.AlignHCenter))
     if plot.note.text():
         words.append(Words(plot.note.text(), theme.font(11.5), colours.faint))

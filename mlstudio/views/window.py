@@ -63,6 +63,7 @@ class Window(QMainWindow):
         self.top_bar = QWidget()
         self.slide = Caption(12, centred=True)
         self.presenter: PresenterBar | None = None  # Built when it is first needed.
+        self._usual_state = self.windowState()
         self.top_row = row(*self.modes.values(), self.slide, self.undo, self.redo, spacing=2)
         self.top_bar.setLayout(self.top_row)
         self.sidebar, self.board, self.transport = (
@@ -132,14 +133,18 @@ class Window(QMainWindow):
             part.setVisible(not is_on)
 
     def present(self, is_on: bool) -> None:
+        if is_on:
+            self._usual_state = self.windowState()
         if self.presenter is None:
             self.presenter = PresenterBar(self.intents)
             self._column.insertWidget(0, self.presenter)
         self.presenter.setVisible(is_on)
         self.menuBar().setVisible(not is_on)
         self.show_plots_only(is_on)
-        full_screen = Qt.WindowState.WindowFullScreen
-        self.setWindowState(self.windowState() | full_screen if is_on else self.windowState() & ~full_screen)
+        # Qt forgets the state whenever the layout resizes the window, and would then see no full screen to leave.
+        self.setWindowState(self._usual_state | Qt.WindowState.WindowFullScreen)
+        if not is_on:
+            self.setWindowState(self._usual_state)
 
     @contextmanager
     def at_work(self) -> Iterator[None]:

@@ -36,7 +36,7 @@ def test_a_plots_button_copies_and_saves(session, exports, tmp_path):
     choose_on_plot(session, "cost", "p")
     assert QImage(str(next(tmp_path.glob("*-cost.png")))) == QApplication.clipboard().image()
     choose_on_plot(session, "fit", "s")
-    assert ElementTree.parse(next(tmp_path.glob("*-fit.svg"))).find("{*}title").text == "Data"
+    assert ElementTree.parse(next(tmp_path.glob("*-fit.svg"))).find("{*}title").text == "price against year"
     QApplication.clipboard().clear()
 
 

@@ -162,3 +162,25 @@ def test_a_view_that_was_moved_on_one_slide_does_not_hide_the_next(lecturer):
     user.drag_plot("fit", (2002, 11), (2006, 9))
     user.key(Key.Key_PageDown)
     assert user.plot("fit").box == pytest.approx(whole)
+
+
+def test_a_lecture_can_be_presented_from_its_first_slide(lecturer):
+    lecturer.key(Key.Key_F5, Qt.KeyboardModifier.ShiftModifier)
+    assert lecturer.window.isFullScreen() and lecturer.window.presenter.title.text() == "Gentle"
+
+
+def test_space_plays_the_next_slide_although_a_box_had_the_keys(lecturer):
+    lecturer.key(Key.Key_F5)
+    next(field.control for field in lecturer.window.presenter.fields if field.name == "degree").setFocus()
+    lecturer.key(Key.Key_PageUp)
+    lecturer.key(Key.Key_PageDown)
+    lecturer.key(Key.Key_Space)
+    assert lecturer.studio.playback.is_playing
+
+
+def test_leaving_full_screen_brings_back_a_maximised_window_whose_state_a_resize_had_cleared(user):
+    user.window.showMaximized()
+    user.key(Key.Key_F5)
+    user.window.resize(user.window.width() + 1, user.window.height())
+    user.key(Key.Key_Escape)
+    assert user.window.isMaximized() and not user.window.isFullScreen()

@@ -103,6 +103,28 @@ def test_the_menu_keeps_a_lesson_and_the_work_behind_it(program, qtbot):
     assert new.studio.workspace.experiment.settings.alpha == 0.25 and is_chinese(new.window.windowTitle())
 
 
+def test_the_menu_keeps_a_number_that_is_typed_and_not_yet_checked(program, qtbot):
+    course = program.session.lessons.course
+    program.session.documents.open(bundled()[0])
+    program.session.settle()
+    place = next(place for place, task in enumerate(course.sitting.lesson.tasks) if task.kind == "number")
+    course._begin(course.sitting.passing_to(place))
+    program.session.settle()
+    qtbot.keyClicks(course.panel.view.entry, "1/3")
+    assert choose(program, "zh_CN", qtbot).lessons.course.panel.view.entry.text() == "1/3"
+
+
+def test_a_cursor_at_the_end_stays_there_after_a_lesson(session):
+    session.intents.seek_end.emit()
+    session.documents.open(bundled()[0])
+    session.settle()
+    session.lessons.course.close()
+    session.settle()
+    session.intents.change.emit({"alpha": 0.01})
+    session.settle()
+    assert session.studio.scene.cursor == session.studio.scene.last > 1000
+
+
 def test_reports_and_the_manual_follow(chinese, session, tmp_path):
     write_report(tmp_path / "report.html", "", Snapshot(session.studio.scene, []))
     page = (tmp_path / "report.html").read_text("utf-8")

@@ -54,7 +54,7 @@ def test_a_passenger_list_trains_with_one_change_of_target(user, load):
     assert (user.scene.settings.model, user.scene.settings.features) == ("logistic", ("Pclass", "Age", "Fare"))
     note = user.control("note").text()
     assert "Ticket (codes, only partly numbers)" in note and "Skipped 60 rows with no usable value in “Age”" in note
-    user.click("Drop “Age”: 60 more rows")
+    user.click("Drop “Age” to gain 60 rows")
     assert len(user.scene.dataset.rows) == 300 and user.window.verdict.headline.text() == "Converged"
     user.choose("target", "Fare")
     assert user.scene.settings.model == "linear"

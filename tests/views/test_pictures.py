@@ -78,7 +78,7 @@ def test_a_picture_stands_alone(open_session):
     for plot in session.window.board.shown:
         words = words_in(svg_of(plot))
         assert all(each in words for each in ("step 20", "A ring, α = 0.3, degree 6, λ = 10", "α = 0.01, steps 500"))
-        assert picture_size(plot).height() - plot.surface.height() < 150
+        assert picture_size(plot).height() - plot.surface.height() < 200
     assert "scaled θ₁" in words_in(svg_of(session.window.board.plot("contour")))
 
 

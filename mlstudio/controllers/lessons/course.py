@@ -36,6 +36,7 @@ class Course(QObject):
         self._documents, self._studio, self._hand_in = documents, documents.studio, hand_in
         self.sitting: Sitting | None = None
         self._path: Path | None = None
+        self._unchecked = ""  # Typed before a change of language.
         self.student = ""  # Asked for in each window, because many may share one login.
         self.store, self.intents = ProgressStore(documents), LessonIntents(self)
         self.panel = LessonPanel(self.intents, self._studio.intents)
@@ -118,8 +119,10 @@ class Course(QObject):
     def put_aside(self, then: Callable[[Callable[["Course"], None]], None]) -> None:
         path, was_shown = self._path if self.sitting else None, self._setup.is_shown
 
+        unchecked = self.panel.view.unchecked if path and self.panel.view else ""
+
         def resume(other: Course) -> None:
-            other.student = self.student
+            other.student, other._unchecked = self.student, unchecked
             if path:
                 other.open(path)
             elif was_shown:
@@ -223,6 +226,9 @@ class Course(QObject):
         self.panel.start_afresh()
         self._setup.begin_task(sitting)
         self._update(sitting)
+        if self._unchecked and self.panel.view:
+            self.panel.view.put_back(self._unchecked)
+        self._unchecked = ""
         self._diagnose(sitting)
 
     def _update(self, sitting: Sitting) -> None:

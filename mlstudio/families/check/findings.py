@@ -161,7 +161,7 @@ class Comparison(Agreement):
             headline = tr("Right, under another convention.")
             if abs(offset) > 1:
                 headline = tr("Right, for another step.")
-            reasons = paragraph([explanation, note])
+            reasons = paragraph([explanation, self._blow_up(), note])
             return replace(finding, kind="convention", headline=headline, reasons=reasons, first_wrong_step=None)
         if may_be_rounding and len(self.entries) == 1 and not self.is_exact(recipe_of(*first)):
             text = tr(
@@ -173,6 +173,13 @@ class Comparison(Agreement):
         if len(first) > 1:
             sentences.append(tr("Two things together give these numbers."))
         return replace(finding, kind="mistake", reasons=paragraph([*sentences, explanation]))
+
+    def _blow_up(self) -> str:
+        """A convention can make α too large, and then "right" alone would mislead."""
+        sizes = np.array([np.abs(entry.values).max() for entry in self.entries])
+        if len(sizes) < 3 or sizes[-1] < 1e6 * sizes[:2].max() or not sizes[:2].any():
+            return ""
+        return tr("But your numbers grow out of all measure, so α is too large for that convention.")
 
     def _rivals(self, found: list[Explanation]) -> list[str]:
         sentences = [tr("More than one thing gives these numbers: {causes}.", causes=_named(found))]

@@ -342,14 +342,14 @@ class Fitting:
                 )
             case _, "diverged":
                 return tr(
-                    "With α = {alpha}, the steps grow without end; any α below {limit} is sure to work.",
+                    "With α = {alpha}, the steps grow without end; any α below {limit} is sure to lower the cost.",
                     alpha=alpha,
                     limit=limit,
                 )
             case _:
                 return tr(
                     "With α = {alpha}, θ jumps across the optimum and never settles; "
-                    "any α below {limit} is sure to work.",
+                    "any α below {limit} is sure to lower the cost.",
                     alpha=alpha,
                     limit=limit,
                 )

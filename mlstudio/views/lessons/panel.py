@@ -202,7 +202,8 @@ class LessonPanel(QFrame):
                 dot.setSizePolicy(self.title.sizePolicy())
                 self._grid.addWidget(dot, *divmod(place, _DOTS_A_ROW))
         for place, (dot, task, is_done) in enumerate(zip(self.dots, tasks, finished, strict=True)):
-            with_role(dot, "dot-done" if is_done else "dot").setText("✓" if is_done else str(place + 1))
+            is_ticked = is_done and not sitting.record_of(task).was_shown
+            with_role(dot, "dot-done" if is_ticked else "dot").setText("✓" if is_ticked else str(place + 1))
             dot.setChecked(place == sitting.place)
             if is_done:
                 dot.setAccessibleName(tr("Task {number}, finished: {title}", number=place + 1, title=task.heading))

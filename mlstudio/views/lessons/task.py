@@ -124,6 +124,14 @@ class TaskView(QWidget):
         """Where the answer is entered."""
         return self.focusProxy()
 
+    @property
+    def unchecked(self) -> str:
+        """What has been typed, and is not yet kept with the progress."""
+        return ""
+
+    def put_back(self, unchecked: str) -> None:
+        """Most tasks have no such text."""
+
     def enter(self) -> None:
         """Enter was pressed in one of its controls."""
 
@@ -221,6 +229,14 @@ class NumberView(TaskView):
         self.answers.addWidget(side_by_side(self.entry, self.submit))
         precision = tr("To within {tolerance}.", tolerance=tolerance) if tolerance.size else tr("Exactly.")
         self.answers.addWidget(label(precision, "note"))
+
+    @property
+    def unchecked(self) -> str:
+        return self.entry.text() if self.entry.isModified() else ""
+
+    def put_back(self, unchecked: str) -> None:
+        self.entry.setText(unchecked)
+        self.entry.setModified(True)
 
     def draw_answer(self, sitting: Sitting) -> str:
         assert self.task.number

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QMenu, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QVBoxLayout, QWidget
 
 from mlstudio.experiments.settings import Settings, label_of
 from mlstudio.model.scene import Scene
@@ -60,6 +60,8 @@ class PresenterBar(QWidget):
         self.rate.setFixedWidth(_RATE_WIDTH - 230)
         for field in self.fields:
             field.line.setMaximumWidth(_CONTROL_WIDTH + 60)
+            for choice in field.line.findChildren(QComboBox):
+                choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             if field.name == "scaling":  # “Method” says little without its section's heading.
                 field.caption.setText(label_of(field.name).capitalize())
         column = QVBoxLayout(self)

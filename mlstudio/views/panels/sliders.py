@@ -126,7 +126,9 @@ class RateControl(QWidget):
             limit, fastest = number(centre, 3), number(curvature.fastest_alpha, 3)
             colour = colours.error if is_exact else colours.caution
             marks = [(centre, _limit_text(limit, is_exact, is_fastest=fastest == limit), colour)]
-            if fastest != limit and problem.optimum and curvature.fastest_alpha < 10 * centre:
+            # For other losses it is an estimate, which in a thin valley lies on the brink of oscillating.
+            is_sound = is_exact or (curvature.condition < 50 and curvature.fastest_alpha < 3 * centre)
+            if fastest != limit and problem.optimum and is_sound:
                 marks.append((curvature.fastest_alpha, tr("fastest {rate}", rate=fastest), colours.optimum))
         self.marks.setVisible(bool(marks))
         if self._watch.changed(marks, self.slider.minimum(), self.slider.maximum()):

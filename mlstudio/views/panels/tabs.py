@@ -56,6 +56,8 @@ class TablePage(DrawerPage):
             known = dataset if dataset and dataset.table is table else None
             rows = (known.skipped, known.rows[known.held_out]) if known else (_NO_ROWS, _NO_ROWS)
             self.sheet.set_roles(settings.features, settings.target if settings.mode.has_target else "", *rows)
+        for each in self.sheet.buttons:
+            each.setEnabled("data" not in scene.restrictions.locked)
         if scene.selected is not self._selected:
             self._selected = scene.selected
             self.sheet.select_rows(scene.selected[:200].tolist())

@@ -130,7 +130,7 @@ def _round_logs(low: float, high: float, room: float) -> list[float]:
 
 def short_number(value: float, digits: int) -> str:
     text = number(value, max(digits, 1))
-    if abs(value) >= 1e6 and "e" not in text and len(text.strip("−0")) <= 3:
+    if abs(value) >= 1e6 and "e" not in text and len(text.strip("−0")) <= 5:
         return _with_exponent(value, digits)
     return text
 

@@ -19,6 +19,7 @@ from mlstudio.views.plots.legend import Key
 from mlstudio.views.plots.tracks import run_keys, tracks
 from mlstudio.views.plots.unit_pictures import paint_parts_of_curve, paint_unit_over_plane
 
+_ROUND_A_CENTRE = np.array([(17, -14), (-17, -14), (17, 14), (-17, 14)])  # In pixels.
 _ABOVE = tr_later("↑ Step {step} is up at {value}")
 _BELOW = tr_later("↓ Step {step} is down at {value}")
 
@@ -43,6 +44,7 @@ class FitPainter:
         self.x, self.y = stage.across.values[stage.shown], stage.up.values[stage.shown]
         self.fit = scene.drawn_fit
         self.is_clustering = not stage.dataset.settings.mode.has_target
+        self._said_at_edge = [0, 0]  # Lines at the bottom, and at the top.
 
     def ground(self) -> None:
         stage, scene, canvas, box = self.stage, self.scene, self.canvas, self.canvas.box
@@ -160,29 +162,32 @@ class FitPainter:
 
     def _number_hops(self, fit: Fit, hops: Hops) -> None:
         """One that is out of view is told at the edge."""
-        canvas, box, colours, edges = self.canvas, self.canvas.box, self.colours, [0, 0]
+        canvas, box, colours = self.canvas, self.canvas.box, self.colours
         sketch = sketch_of(self.stage, box, fit)
         for step, theta in enumerate(hops.thetas[: self.scene.cursor + 1]):
             curve = sketch.curve(replace(fit, theta=theta))
             is_above = bool((curve > box.top).all())
             if is_above or (curve < box.bottom).all():
                 text = _ABOVE if is_above else _BELOW
-                text = tr(text, step=step, value=number(float(curve[len(curve) // 2]), 3))
-                inset = (12 + 17 * edges[is_above]) * colours.scale * box.height / canvas.area.height()
-                y = box.top - inset if is_above else box.bottom + inset
-                canvas.label(box.left + box.width / 2, y, text, colours.paper, colours.accent, 12)
-                edges[is_above] += 1
+                self._say_at_edge(tr(text, step=step, value=number(float(curve[len(curve) // 2]), 3)), is_above)
             else:
                 at = len(curve) * (19 - step // 2) // 20
                 canvas.label(sketch.curve_x[at], curve[at], str(step), colours.paper, colours.accent)
 
     def _say_if_out_of_view(self, curve: Array) -> None:
         box = self.canvas.box
-        middle = box.left + box.width / 2
         if (curve > box.top).all():
-            self.canvas.text(middle, box.top, tr("↑ The fit is above this view"), self.colours.accent, 0)
+            self._say_at_edge(tr("↑ The fit is above this view"), is_above=True)
         if (curve < box.bottom).all():
-            self.canvas.text(middle, box.bottom, tr("↓ The fit is below this view"), self.colours.accent, 0)
+            self._say_at_edge(tr("↓ The fit is below this view"), is_above=False)
+
+    def _say_at_edge(self, text: str, is_above: bool) -> None:
+        """Under or over whatever has been said there already."""
+        canvas, box, colours = self.canvas, self.canvas.box, self.colours
+        inset = (12 + 17 * self._said_at_edge[is_above]) * colours.scale * box.height / canvas.area.height()
+        y = box.top - inset if is_above else box.bottom + inset
+        canvas.label(box.left + box.width / 2, y, text, colours.paper, colours.accent, 12)
+        self._said_at_edge[is_above] += 1
 
     def _prediction(self, prediction: Prediction) -> None:
         stage = self.stage
@@ -226,7 +231,10 @@ class FitPainter:
             for index, (x, y) in enumerate(zip(xs[-1].tolist(), ys[-1].tolist(), strict=True)):
                 canvas.marks(x, y, self.colours.ink, shape_of(index), 21)
                 canvas.marks(x, y, palette[index], shape_of(index), 15)
-                canvas.text(x, y, str(index + 1), self.colours.ink, 13, -10)
+            for index, place in enumerate(canvas.pixels(xs[-1], ys[-1])):
+                for x, y in canvas.values(place + _ROUND_A_CENTRE * self.colours.scale):
+                    if canvas.label(x, y, str(index + 1), self.colours.ink, self.colours.paper, 12):
+                        break
 
 
 def fit_keys(scene: Scene, stage: Stage) -> list[Key]:

@@ -153,7 +153,7 @@ class LandscapePlot(Plot):
             canvas.marks(x, y, colours.optimum, "star", 17)
             is_from_above = scene.run and landscape.size > 1 and scene.run.kept_frame(0).theta[landscape.pair[1]] > y
             name = tr("normal equation") if scene.trained.solution else tr("optimum")
-            if not (scene.hops or landscape.parts_penalty):
+            if not (scene.hops or landscape.parts_penalty or len(paths) > 2):
                 canvas.text(x, y, name, colours.optimum, 0, 24 if is_from_above else -14)
 
     def paint_top(self, canvas: Canvas, scene: Scene) -> None:

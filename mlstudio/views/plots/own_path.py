@@ -29,6 +29,9 @@ def paint_own_path(canvas: Canvas, path: OwnPath, points: Array, cursor: int) ->
     canvas.line(x[bold], y[bold], colours.ink, 1.6, dashed=True)
     if len(x[bold]) <= _MOST_MARKS:
         canvas.marks(x[bold], y[bold], colours.ink, "diamond", 5)
+    # So that a path that keeps close to the true one can be seen on top of it.
+    some = np.unique(np.geomspace(1, len(x), _MOST_MARKS // 2).astype(np.intp)) - 1
+    canvas.marks(x[some], y[some], colours.ink, "diamond", 5)
     canvas.marks(x[path.steps == cursor], y[path.steps == cursor], colours.ink, "diamond", 9)
     if place is not None and canvas.box.holds(x[place], y[place]):
         canvas.marks(x[place], y[place], colours.error, size=15, hollow=True)

@@ -75,8 +75,9 @@ class Sheet(QWidget):
         strip = QVBoxLayout()
         strip.setSpacing(2)
         labels = (tr("+ Row"), tr("− Row"), tr("+ Column"), tr("− Column"), tr("Rename"))
-        for label, command in zip(labels, (add_row, delete_rows, add_column, delete_columns, rename), strict=True):
-            strip.addWidget(self._button(label, command))
+        self.buttons = list(map(self._button, labels, (add_row, delete_rows, add_column, delete_columns, rename)))
+        for each in self.buttons:
+            strip.addWidget(each)
         strip.addStretch()
         layout = QHBoxLayout(self)
         layout.setContentsMargins(4, 4, 4, 4)
