@@ -122,6 +122,9 @@ def fit_design(
 
     def measure(j: int) -> None:
         term = terms[j]
+        # Centring, or leaving a constant out, keeps X small; but θ is also given for the terms in the data's units.
+        if (raw_size := prod(max(map(abs, ranges[index])) for index in term)) > LARGEST**2:
+            checked_range(np.array([raw_size]), term_name(term, names))
         left_out[j] = any(constant[index] for index in term)
         if not term or left_out[j]:
             return

@@ -402,3 +402,8 @@ def test_a_network_that_is_tested_beyond_its_training_rows_is_not_said_to_overfi
     x = np.linspace(0, 12, 60)
     verdict = verdict_of(train(experiment_of(x, np.sin(x), hidden=(8,), optimiser="adam", holdout="last")))
     assert "outside the training rows' range" in verdict.text and "overfits" not in verdict.text
+
+
+def test_a_power_of_a_huge_constant_is_refused_although_it_would_be_left_out():
+    with pytest.raises(InputError, match="too large"):
+        train(experiment_of([1e99] * 3, [1, 2, 4], degree=7))
