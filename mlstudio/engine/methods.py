@@ -197,7 +197,7 @@ class Stepper(Method):
     def _alpha_for_batches(self) -> float:
         """Safe even for a batch made up of the longest row."""
         rows, batch = self._rows.rounded(), self._rows.of_rows(slice(self.batch_size))
-        longest = float(np.einsum("ij,ij->i", rows.X, rows.X).max())
+        longest = float(np.einsum("ij,ij->i", rows.X, rows.X).max()) or 1.0  # A network's X may be all zeros.
         steepest = batch.weight * (
             rows.loss.steepest * longest * self.batch_size
             + float(batch.penalty.curvature(batch.lambdas, batch.lambdas).max())

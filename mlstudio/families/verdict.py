@@ -117,7 +117,8 @@ def fresh_run(label: str, settings: Settings, **changes: Any) -> Fix:
 def carry_on(run: AnyRun, ending: Ending) -> Fix:
     if run.settings.stops != (None, None):
         return Fix(tr("Run to the end"), {"to_the_end": True})
-    steps = min(int(round_down(run.last + 1.5 * (ending.more_steps or 3 * run.last)) * 1.1), STEP_LIMIT)
+    more = min(ending.more_steps or 3 * run.last, STEP_LIMIT)
+    steps = min(int(round_down(run.last + 1.5 * more) * 1.1), STEP_LIMIT)
     return Fix(tr("Set Steps to {steps:,}", steps=steps), {"steps": steps, "to_the_end": False})
 
 

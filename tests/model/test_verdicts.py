@@ -407,3 +407,10 @@ def test_a_network_that_is_tested_beyond_its_training_rows_is_not_said_to_overfi
 def test_a_power_of_a_huge_constant_is_refused_although_it_would_be_left_out():
     with pytest.raises(InputError, match="too large"):
         train(experiment_of([1e99] * 3, [1, 2, 4], degree=7))
+
+
+def test_a_constant_feature_trips_neither_a_stochastic_network_nor_a_robust_fit_from_far_out():
+    flat = experiment_of([3, 3, 3], [1, 2, 7])
+    assert verdict_of(train(flat.changed(hidden=(3,)).changed(optimiser="sgd", steps=40))).status == "step_limit"
+    far = verdict_of(train(flat.changed(loss="huber", start=(-1e100, 1e100))))
+    assert far.status == "stalled" and far.fixes
