@@ -213,7 +213,7 @@ class Walker(Driver):
                 and not track.verdict
                 and track.last > LONGEST_RUN
             ):
-                self.intents.change.emit({"steps": 200})
+                self.intents.change.emit({"steps": 200, "to_the_end": False})
             elif any(not rival.verdict and rival.last > LONGEST_RUN for rival in studio.trained.rivals):
                 studio.commit(replace(studio.workspace, kept=()), "Remove runs")
             if studio.playback.is_playing and studio.playback.cursor:

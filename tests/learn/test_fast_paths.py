@@ -37,7 +37,7 @@ def plain_assignment(X, centres):
 
 
 @pytest.mark.parametrize("kind", CLOUDS)
-@pytest.mark.parametrize(("features", "k"), [(1, 3), (2, 1), (2, 7), (2, 50), (5, 7)])
+@pytest.mark.parametrize(("features", "k"), [(1, 3), (2, 1), (2, 7), (2, 50), (5, 7), (5, 50)])
 def test_every_point_goes_to_the_centre_that_measuring_would_give_it(kind, features, k):
     random = np.random.default_rng(k)
     X = CLOUDS[kind](random, (60_013, features))
@@ -97,7 +97,7 @@ def test_each_point_of_the_elbow_plot_is_the_run_that_a_click_on_it_gives(rows, 
 def test_the_cost_from_the_sums_keeps_its_digits(apart):
     random = np.random.default_rng(0)
     centres = apart * random.normal(size=(5, 4)) + random.normal(size=(5, 4))
-    X = centres[random.integers(5, size=100_000)] + random.normal(size=(100_000, 4))
+    X = centres[random.integers(5, size=200_000)] + random.normal(size=(200_000, 4))
     found = PreparedPoints(np.ascontiguousarray(X.T)).tally(centres)
     assert found.cost == pytest.approx(plain_assignment(X, centres)[1], rel=3e-14)
 

@@ -7,6 +7,7 @@ import numpy as np
 from mlstudio.learn import Array
 from mlstudio.pace import checkpoint
 
+STRIP = 2048
 _SURELY_LESS = 1 - 1e-12  # Scaling rounds, and must not break a tie.
 _CLEAR_LEAD = 1e-11
 _MOST_CANCELLING = 50
@@ -45,9 +46,18 @@ def closeness(points: Array, centres: Array, reach: float) -> tuple[Array, float
     largest |x|².
     """
     lengths = (centres**2).sum(axis=1, keepdims=True)
-    scores = centres @ points
+    scores = np.empty((len(centres), points.shape[1]))
+    np.matmul(centres, _strips(points), out=_strips(scores))
     scores -= lengths / 2
     return scores, _CLEAR_LEAD * (reach + lengths.max())
+
+
+def _strips(matrix: Array) -> Array:
+    """Its columns as a stack of narrow matrices, where they divide evenly. BLAS is quickest on those."""
+    count = matrix.shape[1]
+    if count <= STRIP or count % STRIP:
+        return matrix[None]
+    return matrix.reshape(len(matrix), -1, STRIP).swapaxes(0, 1)
 
 
 def members(points: Array, centres: Array, reach: float) -> Array:
@@ -64,7 +74,7 @@ def members(points: Array, centres: Array, reach: float) -> Array:
 def tally(points: Array, centres: Array, reach: float, squares: float | None = None) -> Tally:
     """Given `squares`, which is Σ|x|², the cost follows from the sums, unless that subtraction would cost digits."""
     belongs = members(points, centres, reach)
-    sizes, sums = belongs @ np.ones(points.shape[1]), belongs @ points.T
+    sizes, sums = belongs @ np.ones(points.shape[1]), (_strips(belongs) @ _strips(points).mT).sum(axis=0)
     if squares is not None:
         cost = squares - float(np.vdot(centres, 2 * sums - sizes[:, None] * centres))
         if cost > squares / _MOST_CANCELLING:

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from mlstudio.engine.clustering.nearest import Tally, nearest, tally, total
+from mlstudio.engine.clustering.nearest import STRIP, Tally, nearest, tally, total
 from mlstudio.engine.clustering.point_groups import PointGroups
 from mlstudio.engine.history import Steps
 from mlstudio.engine.judges.base import Ending, Judge
@@ -16,6 +16,8 @@ from mlstudio.learn import Array
 from mlstudio.learn.kmeans import first_centres
 from mlstudio.pace import blocks, checkpoint, on_all_cores
 from mlstudio.text import tr_n
+
+_CELLS = 1 << 19
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,9 @@ class PreparedPoints:
         self._squares: dict[int, list[float]] = {}  # For each k, Σ|x|² over each of its parts.
 
     def parts(self, count: int, k: int) -> list[slice]:
-        return list(blocks(count, k + len(self.points), least=512))
+        """Of whole strips. Fewer, larger parts leave the threads less to take turns over."""
+        strips = max(_CELLS // (k + len(self.points)) // STRIP, 1)
+        return list(blocks(count, cells=strips * STRIP))
 
     def tally(self, centres: Array) -> Tally:
         if self._groups:
