@@ -29,7 +29,7 @@ class Sample:
     number: int = 0
     noise: float = 1  # As a multiple of the usual.
 
-    def random(self, seed: int) -> np.random.RandomState:
+    def random(self, seed: int) -> "np.random.RandomState":  # In quotes, so that start-up need not import it.
         return np.random.RandomState(seed + 1000 * self.number)
 
 

@@ -21,36 +21,39 @@ _MEAN = r"means?|averages?|avg|mittelwert|durchschnitt|moyenne|m[eé]dia|promedi
 
 @dataclass(frozen=True)
 class _Statistic:
-    label: re.Pattern[str]
+    words: str  # A pattern, compiled only when it is needed: a table of numbers alone never waits for that.
     values: Callable[[Floats], Sequence[float]]  # One for each usual convention.
     is_telling: bool = True  # False where a row of data could well have this value, as it could the maximum.
 
+    def is_named_in(self, label: str) -> bool:
+        return _has_word(self.words, label)
 
-def _labelled(words: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![a-zа-я])(?:{words})(?![a-zа-я])", re.IGNORECASE)
+
+def _has_word(words: str, label: str) -> bool:
+    return re.search(rf"(?<![a-zа-я])(?:{words})(?![a-zа-я])", label, re.IGNORECASE) is not None
 
 
 def _deviations(x: Floats) -> list[float]:
     return [float(x.std()), float(x.std(ddof=1))]
 
 
-_TOTAL = _Statistic(_labelled(rf"{_SUM}|all|overall|[合总總小][计計]|합계"), lambda x: [x.sum()])
+_TOTAL = _Statistic(rf"{_SUM}|all|overall|[合总總小][计計]|합계", lambda x: [x.sum()])
 _STATISTICS = (
     _TOTAL,
-    _Statistic(_labelled(rf"{_MEAN}|^all$|^overall$|平均|평균"), lambda x: [x.mean()]),
-    _Statistic(_labelled(r"sd|std|st[d.]? ?dev|standard dev\w*|σ|标准差"), _deviations),
-    _Statistic(_labelled(r"var|variance|方差"), lambda x: [x.var(), x.var(ddof=1)]),
-    _Statistic(_labelled(r"sem?|(?:std\.?|standard) error"), lambda x: [sd / len(x) ** 0.5 for sd in _deviations(x)]),
-    _Statistic(_labelled(r"cv|rsd"), lambda x: [unit * sd / x.mean() for sd in _deviations(x) for unit in (1, 100)]),
-    _Statistic(_labelled(r"iqr"), lambda x: np.diff(np.quantile(x, [0.25, 0.75])).tolist(), False),
-    _Statistic(_labelled(r"median|50%|中位数"), lambda x: [float(np.median(x))], False),
-    _Statistic(_labelled(r"q[13]|[27]5%|quartile"), lambda x: np.quantile(x, [0.25, 0.75]).tolist(), False),
-    _Statistic(_labelled(r"min|minimum|lowest|最小值"), lambda x: [x.min()], False),
-    _Statistic(_labelled(r"max|maximum|highest|最大值"), lambda x: [x.max()], False),
-    _Statistic(_labelled(r"range"), lambda x: [np.ptp(x)], False),
-    _Statistic(_labelled(r"count|^n$"), lambda x: [len(x)], False),
+    _Statistic(rf"{_MEAN}|^all$|^overall$|平均|평균", lambda x: [x.mean()]),
+    _Statistic(r"sd|std|st[d.]? ?dev|standard dev\w*|σ|标准差", _deviations),
+    _Statistic(r"var|variance|方差", lambda x: [x.var(), x.var(ddof=1)]),
+    _Statistic(r"sem?|(?:std\.?|standard) error", lambda x: [sd / len(x) ** 0.5 for sd in _deviations(x)]),
+    _Statistic(r"cv|rsd", lambda x: [unit * sd / x.mean() for sd in _deviations(x) for unit in (1, 100)]),
+    _Statistic(r"iqr", lambda x: np.diff(np.quantile(x, [0.25, 0.75])).tolist(), False),
+    _Statistic(r"median|50%|中位数", lambda x: [float(np.median(x))], False),
+    _Statistic(r"q[13]|[27]5%|quartile", lambda x: np.quantile(x, [0.25, 0.75]).tolist(), False),
+    _Statistic(r"min|minimum|lowest|最小值", lambda x: [x.min()], False),
+    _Statistic(r"max|maximum|highest|最大值", lambda x: [x.max()], False),
+    _Statistic(r"range", lambda x: [np.ptp(x)], False),
+    _Statistic(r"count|^n$", lambda x: [len(x)], False),
 )
-_ANY_LABEL = re.compile("|".join(statistic.label.pattern for statistic in _STATISTICS), re.IGNORECASE)
+_ANY_WORDS = "|".join(statistic.words for statistic in _STATISTICS)
 
 
 def summary_rows(columns: Sequence[Column]) -> tuple[list[int], list[int]]:
@@ -65,7 +68,7 @@ def summary_rows(columns: Sequence[Column]) -> tuple[list[int], list[int]]:
     section, repeats = 0, Counter[str | None](labels.values())
     for row in sorted(labels.keys() | unlabelled):
         checkpoint()
-        claimed = [each for each in _STATISTICS if each.label.search(labels[row])] if row in labels else [_TOTAL]
+        claimed = [each for each in _STATISTICS if each.is_named_in(labels[row])] if row in labels else [_TOTAL]
         if sum(codes[row] != NO_TEXT for codes in texts) > 1:  # More than a label: a student called Max, in class B.
             claimed = [statistic for statistic in claimed if statistic.is_telling]
         with np.errstate(all="ignore"):
@@ -79,7 +82,7 @@ def summary_rows(columns: Sequence[Column]) -> tuple[list[int], list[int]]:
     is_mislabelled = rows - 1 not in found and re.fullmatch(f"{_SUM}|{_MEAN}", last_label.strip(": "), re.IGNORECASE)
     if not is_mislabelled or repeats[last_label] > 1:
         return found, []
-    if _TOTAL.label.search(last_label) and _is_a_stale_sum(numeric, found):
+    if _TOTAL.is_named_in(last_label) and _is_a_stale_sum(numeric, found):
         return [*found, rows - 1], []
     return found, [rows - 1]
 
@@ -107,7 +110,7 @@ def _labels(columns: Sequence[Column]) -> dict[int, str]:
         count = len(column.texts)
         for code in sorted({*range(min(count, 5)), *range(max(count - 2000, 0), count)}):
             text = column.texts[code]
-            if len(text) < 60 and _ANY_LABEL.search(text) and len(labels) < 2000:
+            if len(text) < 60 and _has_word(_ANY_WORDS, text) and len(labels) < 2000:
                 checkpoint()
                 labels |= dict.fromkeys(np.flatnonzero(column.codes == code)[-500:].tolist(), text)
     return labels
@@ -115,7 +118,7 @@ def _labels(columns: Sequence[Column]) -> dict[int, str]:
 
 def _without_classes(found: list[int], labels: dict[int, str]) -> list[int]:
     """Of many rows in a class called Average, one may match by chance. A sum does not."""
-    unproven = {label for row, label in labels.items() if row not in found and not _TOTAL.label.search(label)}
+    unproven = {label for row, label in labels.items() if row not in found and not _TOTAL.is_named_in(label)}
     return [row for row in found if labels.get(row) not in unproven]
 
 

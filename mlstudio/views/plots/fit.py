@@ -1,6 +1,7 @@
 """The data and the model. Points can be added, moved, deleted and sprayed, and the model can be pulled about."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -61,7 +62,7 @@ class FitPlot(Plot):
         super().__init__(intents, self.kind, *self.pickers, self.pen, self.brush, self.editing)
         self.equation = Equation(intents.refresh.emit)
         self.column.insertWidget(3, self.equation)
-        self._new_class, self._random = "", np.random.default_rng(0)
+        self._new_class = ""
         self._subject, self._framing, self._options, self._model = Watch(), Watch(), Watch(), Watch()
         self._hops: Hops | None = None  # Those that the view holds. It keeps still during a drag.
         self._drawn_by_hand, self._occasion = False, Watch()
@@ -297,6 +298,10 @@ class FitPlot(Plot):
             self.intents.delete_rows.emit(np.array([row]))
         else:
             self.intents.select_rows.emit(np.array([] if row is None else [row], np.intp))
+
+    @cached_property
+    def _random(self) -> "np.random.Generator":
+        return np.random.default_rng(0)
 
     def _spray(self, x: float, y: float) -> tuple[Array, Array]:
         spread = _SPRAY_PIXELS * np.array([self.box.width / self.view.width(), self.box.height / self.view.height()])
