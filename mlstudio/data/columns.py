@@ -32,6 +32,7 @@ _ONE_WAY_DATE = re.compile(r"\0\s*((?:(?:1[3-9]|[23]\d)[-/]\d\d?|\d\d?[-/](?:1[3
 _ISO_DATES = re.compile(r"(?:\0(?:(?!0000)\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?)?)*+", re.ASCII)
 _SIGNS = re.compile(r"(?:\0[$€£]?-?(?:[1-9]\d{0,2}(?:,\d{3})++|\d*+)(?:\.\d++)?(?<=[\d\0])%?)*+", re.ASCII)
 _BARE_NUMBER = re.compile(r"\0[-+−\s$€£.,0]*+[1-9][\d\s.,']*+(?![^\0])")  # Zero is the same in any unit.
+_TELLING_LABEL = re.compile(r"\0 *(\++|EU|EMEA|APAC) *(?![^\0])")
 _PERCENTAGE = re.compile(r"\0([^\0%％]{1,30}[%％])")
 
 
@@ -45,7 +46,7 @@ class Draft:
     only_times: bool = False  # Among 1:30 and 2:15, a bare 45 is in no known unit.
     odd_cell: str = ""  # One with a suffix that the others do not share. Such cells stay as typed.
     odd_currencies: tuple[str, ...] = ()  # Any but the commonest. Their cells stay as typed too.
-    minus_is_label: bool = False  # As it is beside +. Otherwise a dash means that the value is missing.
+    labels: tuple[str, ...] = ()  # Cells that would otherwise mean that the value is missing.
     guessed_years: tuple[int, int] | None = None  # The first and last of those written with two digits.
     is_empty: bool = False
     marks: set[Mark] = field(default_factory=set)  # What its own cells prove.
@@ -72,7 +73,9 @@ class Draft:
         if column.kind == "number" and column.unit != "%":
             draft.odd_cell = draft._percentage()
         draft._with_evidence()
-        draft.minus_is_label |= "+" in column.texts[:100] or (sum(map(len, pieces)) == 1 and not column.usable.any())
+        draft.labels += tuple(label for text in column.texts[:100] for label in _labels_beside(text))
+        if sum(map(len, pieces)) == 1 and not column.usable.any():
+            draft.labels += MINUS_SIGNS
         return draft
 
     def _find_unit(self, sample: list[str]) -> None:
@@ -121,7 +124,7 @@ class Draft:
         elif self.kind == "date" and self.has_day_and_month:
             self.orders = _proven(map(date_readings, self.search(_ONE_WAY_DATE)), ("dmy", "mdy"))
         elif self.kind == "text":
-            self.minus_is_label = any(self.search(re.compile(r"\0( *\++ *)(?![^\0])"), "+"))
+            self.labels = tuple({label for cell in self.search(_TELLING_LABEL) for label in _labels_beside(cell)})
         return self
 
     def _remove_unit(self) -> None:
@@ -172,7 +175,7 @@ class Draft:
         rows = sum(map(len, self.pieces))
         numbers, codes = np.full(rows, np.nan), np.full(rows, NO_TEXT, np.int32)
         texts: dict[str, int] = {}
-        encode = partial(_encode, texts=texts, labels=MINUS_SIGNS if self.minus_is_label else ())
+        encode = partial(_encode, texts=texts, labels=self.labels)
         first = 0
         for piece in paced(self.pieces):
             span = slice(first, first + len(piece))
@@ -215,6 +218,13 @@ def _kind(sample: list[str]) -> Kind:
         return "date"
     others = sum(cell != "None" and not split_suffix(cell) for cell in words)
     return "number" if 4 * others <= filled else "text"
+
+
+def _labels_beside(cell: str) -> tuple[str, ...]:
+    """A dash beside + is a sign, and NA beside EU is North America."""
+    if not _TELLING_LABEL.match(f"\0{cell}"):
+        return ()
+    return MINUS_SIGNS if "+" in cell else ("NA",)
 
 
 def _proven(pairs: Iterator[tuple[float | None, float | None]], ways: tuple[Way, Way]) -> set[Way]:

@@ -149,3 +149,8 @@ def test_lengths_of_time_and_a_days_two_ends_are_not_taken_for_a_night(cells):
 @pytest.mark.parametrize("cells", [["12.345", "15", "17.891"], ["1.050", "620", "2.5"], ["1.050", "620", "1200"]])
 def test_decimals_beside_whole_numbers_raise_no_question(cells):
     assert parse_column("x", cells).numbers.tolist() == list(map(float, cells))
+
+
+def test_na_is_north_america_beside_europe_and_missing_beside_states():
+    assert parse_column("region", ["EU", "NA", "AS", ""]).texts == ("EU", "NA", "AS")
+    assert parse_column("state", ["CA", "NA", "NY", ""]).texts == ("CA", "NY")
