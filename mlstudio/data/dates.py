@@ -5,7 +5,7 @@ from datetime import date, datetime, timedelta
 from functools import lru_cache
 from typing import Literal
 
-from mlstudio.text.typed import half_width
+from mlstudio.text.typed import plainly_spelt
 
 DateOrder = Literal["dmy", "mdy"]
 EPOCH = datetime(1970, 1, 1)
@@ -38,7 +38,7 @@ _FORMS = [
 
 def date_readings(text: str) -> tuple[float | None, float | None]:
     """What the text is worth day first, and month first. They differ only for the likes of 03/04/2020."""
-    text = half_width(text).strip().lower()
+    text = plainly_spelt(text)
     if not 6 <= len(text) <= 50:
         return None, None
     seconds = 0.0

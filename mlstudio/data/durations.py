@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from mlstudio.data.numerals import is_number
+from mlstudio.text.typed import plainly_spelt
 
 # 12:30 is 750 of the smaller unit, whether it is hours and minutes or minutes and seconds.
 SECONDS, MINUTES, EITHER = "s", "min", "min or s"
@@ -24,7 +25,7 @@ _IN_WORDS = re.compile(
 
 
 def parse_duration(text: str, unit: str) -> float | None:
-    text = text.strip().lower()
+    text = plainly_spelt(text)
     if clock := _CLOCK.fullmatch(text):
         seconds = _on_the_clock(clock, starts_with_hours=unit != SECONDS)
     elif text and (words := _IN_WORDS.fullmatch(text)):
@@ -50,7 +51,7 @@ def _on_the_clock(clock: re.Match[str], starts_with_hours: bool) -> float:
 
 def is_time(text: str) -> bool:
     """1:30 or 1h 30m, which can be nothing else, unlike 30m."""
-    text = text.strip().lower()
+    text = plainly_spelt(text)
     if _CLOCK.fullmatch(text):
         return True
     words = _IN_WORDS.fullmatch(text)
@@ -58,13 +59,13 @@ def is_time(text: str) -> bool:
 
 
 def is_minutes_and_seconds(text: str) -> bool:
-    clock = _CLOCK.fullmatch(text.strip())
+    clock = _CLOCK.fullmatch(plainly_spelt(text))
     return bool(clock and clock["fraction"] and not clock["third"])
 
 
 def time_unit(cells: Sequence[str]) -> str:
     """The smallest unit that the cells use. Empty unless at least half of them are times."""
-    times = [cell.strip().lower() for cell in cells if parse_duration(cell, SECONDS) is not None]
+    times = [plainly_spelt(cell) for cell in cells if parse_duration(cell, SECONDS) is not None]
     if any(map(is_minutes_and_seconds, times)) and 2 * (len(times) + sum(map(is_number, cells))) >= len(cells):
         return SECONDS
     clocks = [clock for text in times if (clock := _CLOCK.fullmatch(text))]

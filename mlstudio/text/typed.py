@@ -1,4 +1,4 @@
-"""What an East Asian input method types in place of digits, signs and brackets."""
+"""What an East Asian input method, or a spreadsheet, writes in place of plain digits, signs and spaces."""
 
 import re
 
@@ -14,3 +14,8 @@ def half_width(text: str) -> str:
         return text
     text = text.translate(_PLAIN).replace("……", "^ ")  # As the key for ^ gives.
     return _DECIMAL_POINT.sub(".", text).replace("。", " ")
+
+
+def plainly_spelt(text: str) -> str:
+    """In lower case, with ordinary spaces: spreadsheets write “9:30 PM” with a narrow one that does not break."""
+    return " ".join(half_width(text).lower().split())

@@ -154,3 +154,10 @@ def test_decimals_beside_whole_numbers_raise_no_question(cells):
 def test_na_is_north_america_beside_europe_and_missing_beside_states():
     assert parse_column("region", ["EU", "NA", "AS", ""]).texts == ("EU", "NA", "AS")
     assert parse_column("state", ["CA", "NA", "NY", ""]).texts == ("CA", "NY")
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f"])
+@pytest.mark.parametrize("cells", [["9:30 AM", "2:30 PM"], ["1/31/2024 9:30 PM", "31 Jan 2024"], ["1h 30m", "2h 5m"]])
+def test_a_space_that_does_not_break_is_a_space_in_times_and_dates(cells, space):
+    plain, other = (parse_column("when", each) for each in (cells, [cell.replace(" ", space) for cell in cells]))
+    assert plain.usable.all() and other.numbers.tolist() == plain.numbers.tolist()
