@@ -12,7 +12,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstudio.caching import cached_property
-from mlstudio.data.dates import SHORT_YEAR, DateOrder, date_readings, full_year, full_years, is_date, parse_date
+from mlstudio.data.dates import (
+    SHORT_YEAR,
+    DateOrder,
+    date_readings,
+    first_year,
+    first_year_around,
+    full_year,
+    is_date,
+    parse_date,
+    with_full_years,
+)
 from mlstudio.data.durations import TIME_UNITS, is_minutes_and_seconds, parse_duration, time_unit
 from mlstudio.data.numerals import Mark, is_missing, is_number, parse_number, readings
 from mlstudio.data.pieces import Floats, Piece, paced, sample_of
@@ -32,7 +42,8 @@ _ONE_WAY_DATE = re.compile(r"\0\s*((?:(?:1[3-9]|[23]\d)[-/]\d\d?|\d\d?[-/](?:1[3
 _ISO_DATES = re.compile(r"(?:\0(?:(?!0000)\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d)?)?)?)*+", re.ASCII)
 _SIGNS = re.compile(r"(?:\0[$€£]?-?(?:[1-9]\d{0,2}(?:,\d{3})++|\d*+)(?:\.\d++)?(?<=[\d\0])%?)*+", re.ASCII)
 _BARE_NUMBER = re.compile(r"\0[-+−\s$€£.,0]*+[1-9][\d\s.,']*+(?![^\0])")  # Zero is the same in any unit.
-_TELLING_LABEL = re.compile(r"\0 *(\++|EU|EMEA|APAC) *(?![^\0])")
+_REGIONS = {"AF", "AS", "EU", "OC", "SA", "APAC", "EMEA", "LATAM"}
+_TELLING_LABEL = re.compile(rf"\0 *(\++|{'|'.join(_REGIONS)}) *(?![^\0])")
 _PERCENTAGE = re.compile(r"\0([^\0%％]{1,30}[%％])")
 
 
@@ -60,7 +71,7 @@ class Draft:
         if draft.kind == "number":
             draft._find_unit(sample)
             draft._find_odd_currencies()
-        elif draft.kind == "date" and any(SHORT_YEAR.match(f"\0{cell}") for cell in sample):
+        elif draft.kind == "date" and any(SHORT_YEAR.match(cell) for cell in sample):
             draft._find_centuries()
         return draft._with_evidence()
 
@@ -72,8 +83,10 @@ class Draft:
             draft._remove_unit()
         if column.kind == "number" and column.unit != "%":
             draft.odd_cell = draft._percentage()
+        if column.kind == "date" and len(days := column.numbers[column.usable]):
+            draft._write_years_in_full(first_year_around(days.min(), days.max()))
         draft._with_evidence()
-        draft.labels += tuple(label for text in column.texts[:100] for label in _labels_beside(text))
+        draft.labels += _labels_beside(set(column.texts[:100]))
         if sum(map(len, pieces)) == 1 and not column.usable.any():
             draft.labels += MINUS_SIGNS
         return draft
@@ -110,13 +123,14 @@ class Draft:
 
     def _find_centuries(self) -> None:
         years = {int(year) for piece in paced(self.pieces) for _, year in SHORT_YEAR.findall(piece.text)}
-        in_full = full_years(years)
-        self.guessed_years = min(in_full.values()), max(in_full.values())
-        if any(full_year(year) != in_full[year] for year in years):
-            self.pieces = [
-                Piece(SHORT_YEAR.sub(lambda found: f"{found[1]}{in_full[int(found[2])]}", piece.text), piece.known)
-                for piece in paced(self.pieces)
-            ]
+        first = first_year(years)
+        in_full = [full_year(year, first) for year in years]
+        self.guessed_years = min(in_full), max(in_full)
+        if in_full != list(map(full_year, years)):
+            self._write_years_in_full(first)
+
+    def _write_years_in_full(self, first: int) -> None:
+        self.pieces = [Piece(with_full_years(piece.text, first), piece.known) for piece in paced(self.pieces)]
 
     def _with_evidence(self) -> "Draft":
         if self.kind == "number":
@@ -124,7 +138,7 @@ class Draft:
         elif self.kind == "date" and self.has_day_and_month:
             self.orders = _proven(map(date_readings, self.search(_ONE_WAY_DATE)), ("dmy", "mdy"))
         elif self.kind == "text":
-            self.labels = tuple({label for cell in self.search(_TELLING_LABEL) for label in _labels_beside(cell)})
+            self.labels = _labels_beside(set(self.search(_TELLING_LABEL)))
         return self
 
     def _remove_unit(self) -> None:
@@ -153,7 +167,10 @@ class Draft:
         if not pointed:
             return False
         whole = [abs(value) for cell in self.search(_WHOLE_NUMBER) if (value := readings(cell)[0])]
-        return 5 * min(pointed) < max(whole, default=0) < 1000
+        hundreds = [value for value in whole if value >= 100]
+        if 10 * len(hundreds) < max(len(pointed), len(whole)):
+            return False
+        return 5 * min(pointed) < max(hundreds) < 1000
 
     def search(self, pattern: re.Pattern[str], needs_one_of: str = "\0") -> Iterator[str]:
         """The first few hundred cells that match."""
@@ -220,11 +237,10 @@ def _kind(sample: list[str]) -> Kind:
     return "number" if 4 * others <= filled else "text"
 
 
-def _labels_beside(cell: str) -> tuple[str, ...]:
-    """A dash beside + is a sign, and NA beside EU is North America."""
-    if not _TELLING_LABEL.match(f"\0{cell}"):
-        return ()
-    return MINUS_SIGNS if "+" in cell else ("NA",)
+def _labels_beside(cells: set[str]) -> tuple[str, ...]:
+    """A dash beside + is a sign, and NA beside two other regions is North America."""
+    signs = MINUS_SIGNS if any(set(cell) == {"+"} for cell in cells) else ()
+    return (*signs, "NA") if len(cells & _REGIONS) > 1 else signs
 
 
 def _proven(pairs: Iterator[tuple[float | None, float | None]], ways: tuple[Way, Way]) -> set[Way]:

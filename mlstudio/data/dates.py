@@ -3,6 +3,7 @@
 import re
 from datetime import date, datetime, timedelta
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from mlstudio.text.typed import plainly_spelt
@@ -11,11 +12,12 @@ DateOrder = Literal["dmy", "mdy"]
 EPOCH = datetime(1970, 1, 1)
 DAY = timedelta(days=1)
 
-# In a piece of a column: what comes before a two-digit year, and that year.
+# At the start of a cell: what comes before a two-digit year, and that year.
 SHORT_YEAR = re.compile(
-    r"(\0\s*\d\d?(?:[-/.]\d\d?[-/.]|(?:st|nd|rd|th|\.)?[- ][a-z]{3,9}[.,]?[- ]))(\d\d)(?![\d:])", re.ASCII | re.I
+    r"((?<![^\0])\s*\d\d?(?:[-/.]\d\d?[-/.]|(?:st|nd|rd|th|\.)?[- ][a-z]{3,9}[.,]?[- ]))(\d\d)(?![\d:])",
+    re.ASCII | re.I,
 )
-_USUAL_FIRST = 69
+_USUAL_FIRST = 1969
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:size]: n for n, name in enumerate(_MONTH_NAMES.split(), 1) for size in (3, 4, len(name))}
 _TIME = re.compile(
@@ -79,19 +81,28 @@ def _day(year: str, month: str, day: str) -> int | None:
 
 
 def full_year(year: int, first: int = _USUAL_FIRST) -> int:
-    """Of two digits, in the hundred years that start with 1900 + `first`."""
-    return year + (1900 if year >= first else 2000)
+    """Of two digits, in the hundred years from `first`."""
+    return first + (year - first) % 100
 
 
-def full_years(years: set[int]) -> dict[int, int]:
-    """For one column's two-digit years, so that births from 52 to 85 do not fall in two centuries."""
-    first = _USUAL_FIRST
-    for year in sorted(years, reverse=True):
-        if year < first and (year > 40 or first - year <= 10):
-            first = year
-    if first <= 30 and max(years) < _USUAL_FIRST:  # From about now, far into the future.
-        first = _USUAL_FIRST
-    return {year: full_year(year, first) for year in years}
+def first_year(years: set[int]) -> int:
+    """Of the century for a column's two-digit years: the usual one, unless that would cut their run in two."""
+    usual = sorted(map(full_year, years))
+    gaps = {later: later - earlier for earlier, later in pairwise(usual)}
+    round_the_ends = usual[0] + 100 - usual[-1]
+    after_gap = max(gaps, key=gaps.__getitem__, default=0)
+    is_cut = usual[0] < 2000 <= after_gap and gaps[after_gap] > 2 * round_the_ends
+    return after_gap - 100 if is_cut else _USUAL_FIRST
+
+
+def first_year_around(earliest: float, latest: float) -> int:
+    """Of the century that has these days in its middle."""
+    return round(EPOCH.year + (earliest + latest) / 2 / 365.25) - 50
+
+
+def with_full_years(text: str, first: int) -> str:
+    """Of one cell, or a piece of a column."""
+    return SHORT_YEAR.sub(lambda found: f"{found[1]}{full_year(int(found[2]), first):04}", text)
 
 
 def parse_date(text: str, order: DateOrder | None) -> float | None:

@@ -81,10 +81,17 @@ def time_unit(cells: Sequence[str]) -> str:
 
 
 def _run_past_midnight(clocks: list[re.Match[str]]) -> bool:
-    """Whether they are all times of night, such as 23:30 and 12:15 am, and late evening is no mere outlier."""
-    are_times_of_day = all(not (clock["fraction"] or clock["days"]) for clock in clocks)
+    """Whether they are all times of night, such as 11:30 pm and 1:00 am, or 23:30 and 01:00."""
+    if not all(map(_is_time_of_day, clocks)):
+        return False
     hours = [_on_the_clock(clock, starts_with_hours=True) / 3600 for clock in clocks]
     evening, morning = [hour for hour in hours if 18 <= hour <= 24], [hour for hour in hours if 0 <= hour < 7]
-    if not (are_times_of_day and morning and len(evening) + len(morning) == len(hours) <= 4 * len(evening)):
+    if not morning or len(evening) + len(morning) < len(hours):
         return False
-    return min(morning) + 24 - max(evening) < 4
+    # A few late ones could be long lengths of time, and a wide gap at midnight means dawn and dusk.
+    return 4 * len(evening) >= len(hours) and min(morning) + 24 - max(evening) < 4
+
+
+def _is_time_of_day(clock: re.Match[str]) -> bool:
+    """A bare 1:30 is more likely a length of time."""
+    return bool(clock["half"]) or (len(clock["first"]) == 2 and not (clock["fraction"] or clock["days"]))

@@ -94,7 +94,10 @@ def _best_with_these_signs(H: Array, pull: Array, strengths: Array, theta: Array
     while len(active := np.flatnonzero((theta != 0) | is_free)):
         now, block = theta[active], H[active][:, active]
         slope = block @ now - pull[active] + strengths[active] * np.sign(now)
-        step = -np.linalg.solve(block + _RIDGE * np.eye(len(active)), slope)
+        try:
+            step = -np.linalg.solve(block + _RIDGE * np.eye(len(active)), slope)
+        except np.linalg.LinAlgError:  # Rounding can cancel the ridge exactly.
+            step = -np.linalg.lstsq(block, slope)[0]
         crosses = ((now + step) * now <= 0) & ~is_free[active]
         if not crosses.any():
             theta[active] = now + step

@@ -72,6 +72,7 @@ class NetworkCost(DataCost):
     def hessian(self, theta: Array) -> Array:
         raise NotImplementedError("A network is never given an optimiser that needs the curvature.")
 
+    @np.errstate(all="ignore")
     def costs(self, thetas: Array) -> Array:
         totals = self.penalty.value(thetas, self.lambdas).sum(axis=1) if self._is_penalised else np.zeros(len(thetas))
         for place, theta in enumerate(thetas):

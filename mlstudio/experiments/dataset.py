@@ -10,6 +10,7 @@ import numpy as np
 from mlstudio.caching import cached_property
 from mlstudio.data.cells import format_cell, parse_cell
 from mlstudio.data.columns import MINUS_SIGNS
+from mlstudio.data.dates import first_year_around, with_full_years
 from mlstudio.data.doubts import question_about
 from mlstudio.data.numerals import parse_number
 from mlstudio.data.table import Column, Kind, Table
@@ -68,7 +69,8 @@ class Variable:
     def read(self, text: str) -> float:
         if self.levels:
             return float(_level(text, self))
-        if (value := parse_cell(text, self.kind, self.unit)) is None:
+        in_full = with_full_years(text, first_year_around(*self.range)) if self.kind == "date" else text
+        if (value := parse_cell(in_full, self.kind, self.unit)) is None:
             raise InputError(tr(_UNFIT[self.kind], text=text, name=self.name))
         return value
 

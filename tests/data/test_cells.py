@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mlstudio.data.cells import format_cell, is_missing, parse_cell, parse_column
+from mlstudio.data.cells import as_pieces, format_cell, is_missing, parse_cell, parse_column, read_typed
 from mlstudio.data.doubts import question_about
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
@@ -126,27 +126,40 @@ def test_an_unsettled_cell_gets_no_value_and_the_column_a_doubt(cells, option):
 
 @pytest.mark.parametrize(
     "years",
-    [(1952, 1970, 1985), (1945, 1966), (1935, 1942, 1999, 2005), (1999, 2024), (2024, 2034, 2044, 2054), (1950, 2020)],
+    [(1952, 1970, 1985), tuple(range(1935, 2006, 10)), (1969, 2024), (2032, 2055), tuple(range(1975, 2046)), (1999,)],
 )
 @pytest.mark.parametrize("form", ["15/03/{:02}", "15.03.{:02}", "15-Mar-{:02} 00:00"])
 def test_a_columns_two_digit_years_stay_together(years, form):
     column = parse_column("born", [form.format(year % 100) for year in years])
     assert column.numbers.tolist() == [days(year, 3, 15) for year in years]
+    typed = read_typed(column, as_pieces([form.format(year % 100) for year in years]))
+    assert typed.numbers.tolist() == column.numbers.tolist()
 
 
-@pytest.mark.parametrize("cells", [["9:30 pm", "11:30 pm", "12:15 am", "1:00 am"], ["21:30", "23:30", "0:15", "01:00"]])
+@pytest.mark.parametrize(
+    "cells", [["9:30 pm", "11:30 pm", "12:15 am", "1:00 am"], ["21:30", "23:30", "00:15", "01:00"]]
+)
 def test_times_that_run_past_midnight_stay_in_order(cells):
     column = parse_column("bed", cells)
     assert np.diff(column.numbers).tolist() == [120, 45, 45]
     assert parse_cell("12:30 am", unit=column.unit) == column.numbers[2] + 15
 
 
-@pytest.mark.parametrize("cells", [["0:45", "1:10", "2:00", "3:10", "22:15"], ["5:00", "6:30", "19:00", "20:00"]])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["0:45", "1:10", "20:10", "22:15"],
+        ["00:45", "01:10", "02:00", "03:10", "22:15"],
+        ["5:00", "6:30", "19:00", "20:00"],
+    ],
+)
 def test_lengths_of_time_and_a_days_two_ends_are_not_taken_for_a_night(cells):
     assert (np.diff(parse_column("time", cells).numbers) > 0).all()
 
 
-@pytest.mark.parametrize("cells", [["12.345", "15", "17.891"], ["1.050", "620", "2.5"], ["1.050", "620", "1200"]])
+@pytest.mark.parametrize(
+    "cells", [["1", "1.414", "1.732", "2", "8"], ["1.050", "620", "2.5"], ["1.050", "620", "1200"]]
+)
 def test_decimals_beside_whole_numbers_raise_no_question(cells):
     assert parse_column("x", cells).numbers.tolist() == list(map(float, cells))
 
@@ -154,6 +167,7 @@ def test_decimals_beside_whole_numbers_raise_no_question(cells):
 def test_na_is_north_america_beside_europe_and_missing_beside_states():
     assert parse_column("region", ["EU", "NA", "AS", ""]).texts == ("EU", "NA", "AS")
     assert parse_column("state", ["CA", "NA", "NY", ""]).texts == ("CA", "NY")
+    assert parse_column("member", ["EU", "NA", "non-EU", ""]).texts == ("EU", "non-EU")
 
 
 @pytest.mark.parametrize("space", ["\u00a0", "\u202f"])

@@ -385,7 +385,7 @@ def test_absolute_loss_at_rest_against_a_penalty_is_not_said_to_hop():
 def test_a_rate_that_fades_too_soon_is_named_at_once():
     run = train(example("years").changed(alpha=0.1, decay=1.0))
     assert np.prod(1 - 0.1 / (1 + np.arange(1e7))) > 0.1  # What is left of the error at the step limit.
-    assert (verdict_of(run).status, run.last) == ("stalled", 1000) and "has decayed" in verdict_of(run).text
+    assert (verdict_of(run).status, run.last) == ("stalled", 1000) and "α fades" in verdict_of(run).text
 
 
 def test_a_far_too_small_rate_is_named_with_absolute_loss():
@@ -401,7 +401,7 @@ def test_a_network_is_not_blamed_for_its_penalty():
 def test_a_network_that_is_tested_beyond_its_training_rows_is_not_said_to_overfit():
     x = np.linspace(0, 12, 60)
     verdict = verdict_of(train(experiment_of(x, np.sin(x), hidden=(8,), optimiser="adam", holdout="last")))
-    assert "outside the training rows' range" in verdict.text and "overfits" not in verdict.text
+    assert "outside the training rows' range" in verdict.text and "It overfits" not in verdict.text
 
 
 def test_a_power_of_a_huge_constant_is_refused_although_it_would_be_left_out():
@@ -414,3 +414,19 @@ def test_a_constant_feature_trips_neither_a_stochastic_network_nor_a_robust_fit_
     assert verdict_of(train(flat.changed(hidden=(3,)).changed(optimiser="sgd", steps=40))).status == "step_limit"
     far = verdict_of(train(flat.changed(loss="huber", start=(-1e100, 1e100))))
     assert far.status == "stalled" and far.fixes
+
+
+def test_scaling_is_blamed_only_where_it_would_help():
+    random = np.random.default_rng(0)
+    x, noise = random.normal(size=(2, 200))
+    twins = experiment_of(np.c_[x, x + noise / 50], x + noise, scaling="none", loss="absolute", steps=5)
+    assert "not scaled" not in verdict_of(train(twins)).text
+    network = experiment_of(x, 1e5 * x, scaling="none").changed(hidden=(4,))
+    assert "not scaled" in verdict_of(train(network)).text
+    assert "not scaled" not in verdict_of(train(experiment_of(x, 1e5 * noise, scaling="none", hidden=(1,)))).text
+
+
+def test_a_two_digit_year_is_predicted_in_its_columns_century():
+    table = table_of(born=["15/03/52", "15/03/70", "15/03/85"], pension=[1443, 900, 451])
+    short, full = fit_experiment(for_table(table).changed(predict=(("15/03/52",), ("15/03/1952",))))["predictions"]
+    assert short == full == pytest.approx(1443, abs=5)

@@ -157,6 +157,7 @@ class ConvexJudge(Judge):
             return None
         rates_left = stepper.alpha / decay * np.log((1 + decay * STEP_LIMIT) / (1 + decay * now))
         tolerance = self._needed_distance(curvature.directions[:, 0])
+        # As many steps as α = 1 would take, since each divides the distance by about e to the power of the curvature.
         rates_needed = curvature.steps_to_arrive(curvature.values, self._gaps(kept.thetas[-1]), tolerance)
         return Ending("stalled", is_certain=False) if rates_needed > 2 * rates_left else None
 

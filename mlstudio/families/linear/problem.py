@@ -144,6 +144,7 @@ class Supervised(PredictingProblem):
         with np.errstate(all="ignore"):
             return tidied(theta, self._score_length(theta) * np.minimum(1 / lengths, lengths / lengths.max() ** 2))
 
+    @np.errstate(over="ignore")
     def tidied_gradient(self, gradient: Array, theta: Array) -> Array:
         size = self._score_length(theta) if not self.dataset.classes else self.matrix.y_length
         return tidied(gradient, self.rows.weight * self.matrix.lengths * size / 10)

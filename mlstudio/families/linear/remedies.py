@@ -44,7 +44,7 @@ class Remedies:
         return (fresh_run(tr("Let α decay"), self.settings, decay=self._usual_decay, alpha=alpha),)
 
     def scale(self) -> Fixes:
-        if self.problem.steady is self.problem.design or self.curvature.condition < 30:
+        if self.problem.steady is self.problem.design or self.curvature.condition < 30 or self._is_scaled_already:
             return ()
         features = self.problem.dataset.features
         label = tr("Scale “{name}”", name=features[0].name) if len(features) == 1 else tr("Scale the features")
@@ -70,6 +70,13 @@ class Remedies:
         if settings.decay or not self.optimiser.uses_curvature:
             return (fresh_run(tr("Use Newton's method"), settings, optimiser="newton", start=start, decay=0.0),)
         return self.from_zero() or self.scale() or ((penalise(),) if settings.l2 < 1 else ())
+
+    @property
+    def _is_scaled_already(self) -> bool:
+        """As the data come. A thin valley is then due to features that go together, which scaling cannot mend."""
+        steady = self.problem.steady
+        is_standard = (np.abs(steady.subtracted) < 0.5) & (steady.spreads > 0.5) & (steady.spreads < 2)
+        return self.settings.scaling == "none" and bool(is_standard.all())
 
     @property
     def _can_use_newton(self) -> bool:

@@ -267,7 +267,7 @@ class Fitting:
     def _stalled(self) -> Verdict:
         fields, fixes = self._fields() | {"steps": more_steps(self.ending)}, self.remedies.faster()
         if self.settings.decay:
-            cause = self._faded()
+            cause = tr("With this decay, α fades before θ has arrived: six digits would take {steps}.", **fields)
         elif self.optimiser.uses_curvature and not self.problem.objective.hessian(self.last.theta).any():
             cause = tr("The cost does not bend here, so {optimiser} has nothing to go by.", **fields)
         elif self._starts_far_out():

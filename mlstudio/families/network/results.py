@@ -1,7 +1,5 @@
 """A network as plain values and tables."""
 
-import numpy as np
-
 from mlstudio.engine.history import Steps
 from mlstudio.families.family import Reading, Summary
 from mlstudio.families.network.problem import Network
@@ -38,8 +36,7 @@ def parameters(run: Run[Network], frame: Frame, reading: Reading | None, use_w_a
 def step_table(run: Run[Network], steps: Steps) -> dict[str, Array]:
     problem, columns = run.problem, {"step": steps.numbers, "cost": steps.costs}
     if problem.test:
-        with np.errstate(all="ignore"):
-            columns["test cost"] = problem.test.costs(steps.thetas)
+        columns["test cost"] = problem.test.costs(steps.thetas)
     names = problem.parameter_names()
     columns |= zip(names, steps.thetas.T, strict=True)
     return columns | {f"gradient for {name}": slopes for name, slopes in zip(names, steps.gradients.T, strict=True)}

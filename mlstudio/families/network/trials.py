@@ -1,4 +1,4 @@
-"""Other starts, a larger network and no penalty, tried in private, so that a verdict blames none without evidence."""
+"""Other starts, a larger network and other settings, tried in private, so that no blame lacks evidence."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -48,8 +48,9 @@ def larger_network(problem: Network) -> tuple[int, ...] | None:
     return None
 
 
-def learns_without_penalty(problem: Network) -> bool:
-    settings = problem.settings.but(l2=0.0, l1=0.0, optimiser="adam", alpha=None, start=None, decay=0.0)
+def learns_with(problem: Network, **changes: object) -> bool:
+    """Whether, with these changes, it gets below half of a guess's cost."""
+    settings = problem.settings.but(**changes, optimiser="adam", alpha=None, start=None, decay=0.0)
     with suppress(InputError):
         other = Network.made(problem.dataset.sample(_ROWS), settings)
         return bool(other.rows.costs(_trained(other, settings)[None])[0] < other.guess_cost / 2)

@@ -8,7 +8,7 @@ from mlstudio.engine.judges.base import STEP_LIMIT
 from mlstudio.engine.judges.network import POOR, TINY, obstacle_at
 from mlstudio.experiments.settings import Fix
 from mlstudio.families.network.problem import Network
-from mlstudio.families.network.trials import better_start, larger_network, learns_without_penalty
+from mlstudio.families.network.trials import better_start, larger_network, learns_with
 from mlstudio.families.pictures import thinned
 from mlstudio.families.run import Run
 from mlstudio.families.verdict import Verdict, fresh_run, set_alpha
@@ -29,7 +29,7 @@ _UNFINISHED = (
     tr_later("At step {step:,} the cost will be {cost}, and will not have settled."),
 )
 _larger = WeakKeyDictionary[Network, tuple[int, ...] | None]()
-_is_penalty_to_blame = WeakKeyDictionary[Network, bool]()
+_blamed = WeakKeyDictionary[Network, str]()
 Advice = tuple[str, tuple[Fix, ...]]
 
 
@@ -159,18 +159,22 @@ def _overfitting(run: Run[Network]) -> Advice | None:
     problem, steps = run.problem, thinned(run.descent.history.kept, 40)
     if problem.test is None:
         return None
-    with np.errstate(all="ignore"):
-        costs = problem.test.costs(steps.thetas)
+    costs = problem.test.costs(steps.thetas)
     if not (costs[-1] > 1.3 * costs.min() + 0.05 * problem.guess_cost and costs[-1] > 1.5 * steps.costs[-1]):
         return None
+    cost, stronger = number(costs[-1], 3), 3 * run.settings.l2 or 0.3
+    penalise = Fix(tr("Set the penalty λ to {value}", value=number(stronger)), {"l2": stronger})
     if names := _beyond_the_training_rows(problem):
-        text = tr("Most test rows lie outside the training rows' range in {names}, so it has to guess.", names=names)
-        return text, (Fix(tr("Test on random rows"), {"holdout": "random"}),)
-    text = tr("It overfits: the test cost falls, and then climbs to {cost}.", cost=number(costs[-1], 3))
+        text = tr(
+            "The test cost climbs to {cost}. It may overfit, or just have to guess: "
+            "most test rows lie outside the training rows' range in {names}.",
+            cost=cost,
+            names=names,
+        )
+        return text, (Fix(tr("Test on random rows"), {"holdout": "random"}), penalise)
     if not costs.argmin():
-        text = tr("It overfits: the test cost climbs to {cost}.", cost=number(costs[-1], 3))
-    stronger = 3 * run.settings.l2 or 0.3
-    return text, (Fix(tr("Set the penalty λ to {value}", value=number(stronger)), {"l2": stronger}),)
+        return tr("It overfits: the test cost climbs to {cost}.", cost=cost), (penalise,)
+    return tr("It overfits: the test cost falls, and then climbs to {cost}.", cost=cost), (penalise,)
 
 
 def _beyond_the_training_rows(problem: Network) -> str:
@@ -186,13 +190,18 @@ def _beyond_the_training_rows(problem: Network) -> str:
 def _held_back(run: Run[Network], is_settled: bool) -> Advice | None:
     """What keeps it from doing better than a guess."""
     problem = run.problem
-    if is_settled and run.settings.penalty[1]:
-        if problem not in _is_penalty_to_blame:
-            _is_penalty_to_blame[problem] = learns_without_penalty(problem)
-        if _is_penalty_to_blame[problem]:
-            fix = _usual_run(run, tr("Train without the penalty"), l2=0.0, l1=0.0)
-            return tr("The penalty holds θ near zero."), (fix,)
-    return (tr("The data are not scaled."), ()) if _unscaled(run) else None
+    if problem not in _blamed:
+        if _unscaled(run) and learns_with(problem, scaling="zscore"):
+            _blamed[problem] = "scaling"
+        else:
+            is_penalty = run.settings.penalty[1] and learns_with(problem, l2=0.0, l1=0.0)
+            _blamed[problem] = "penalty" if is_penalty else ""
+    if _blamed[problem] == "scaling":
+        return tr("The data are not scaled: in a trial, it learns once they are."), ()
+    if _blamed[problem] == "penalty" and is_settled:
+        fix = _usual_run(run, tr("Train without the penalty"), l2=0.0, l1=0.0)
+        return tr("The penalty holds θ near zero."), (fix,)
+    return None
 
 
 def _underfitting(run: Run[Network], is_settled: bool) -> Advice | None:
