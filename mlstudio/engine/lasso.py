@@ -98,7 +98,7 @@ def _best_with_these_signs(H: Array, pull: Array, strengths: Array, theta: Array
             step = -np.linalg.solve(block + _RIDGE * np.eye(len(active)), slope)
         except np.linalg.LinAlgError:  # Rounding can cancel the ridge exactly.
             step = -np.linalg.lstsq(block, slope)[0]
-        crosses = ((now + step) * now <= 0) & ~is_free[active]
+        crosses = (np.sign(now + step) * np.sign(now) <= 0) & ~is_free[active]
         if not crosses.any():
             theta[active] = now + step
             break

@@ -1,5 +1,7 @@
 """Nothing is cut or covered, in a small window or with long names."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
@@ -84,6 +86,15 @@ def test_a_networks_diagram_keeps_its_title_in_a_narrow_window(user):
     diagram = user.plot("network")
     assert diagram.title.width() >= diagram.title.whole_width() and diagram.save.isVisible()
     assert diagram.more.isVisible() and diagram.more.geometry().right() < diagram.width()
+
+
+def test_a_networks_slice_keeps_its_note_while_its_contours_are_awaited(user):
+    user.example("xor")
+    user.click("Flat")
+    plot = user.plot("contour")
+    note = plot.note.text()
+    plot.draw(replace(user.scene, contours=None))
+    assert plot.note.text() == note != ""
 
 
 def test_the_way_back_appears_once_a_view_has_been_moved(user):

@@ -78,6 +78,7 @@ class CostPlot(Plot):
             self._is_log,
             scene.restrictions,
             scene.test_costs,
+            _least_test(scene),
             scene.hides_future,
             scene.own_path,
         )

@@ -54,8 +54,9 @@ def slice_notes(scene: Scene, landscape: Landscape) -> list[str]:
     notes = []
     contours = scene.relief.contours if scene.relief else scene.contours
     if landscape.problem.has_many_valleys:
-        if contours:
-            notes.append(tr("A slice through θ at step {step:,}; the path is its shadow.", step=contours.step))
+        # Also while they are awaited: a note that came and went would resize the plot, and ask for them again.
+        if shown := contours or scene.frame:
+            notes.append(tr("A slice through θ at step {step:,}; the path is its shadow.", step=shown.step))
     elif landscape.size > 2 and landscape.optimum is not None:
         notes.append(tr("A slice through the optimum; the path is its shadow."))
     elif landscape.size > 2:
