@@ -35,7 +35,7 @@ def as_html(text: str) -> str:
 
 def fitted(text: str, metrics: QFontMetrics, room: float) -> str:
     """As much of the text as fits, cut between words."""
-    elided = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(room))
+    elided = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(min(room, 1e6)))
     return text if elided == text else shortened(text, len(elided))
 
 
