@@ -70,7 +70,7 @@ class Lab:
 
     def act(self):
         self.seat, self.agreed = self.chance.choice(self.seats), set()
-        in_lesson = [self.answer] * 6 + [self.go_to, self.go_to, self.reset, self.show_me, self.leave]
+        in_lesson = [self.answer] * 6 + [self.go_on] * 3 + [self.go_to, self.reset, self.show_me, self.leave]
         on_own = [self.type] * 5 + [self.mode, self.undo, self.save] * 2 + [self.take_lesson] * 2
         action = self.chance.choice([*(in_lesson if self.seat.sitting else on_own), self.open, self.restart])
         before = self.in_files()
@@ -158,6 +158,11 @@ class Lab:
     def go_to(self):
         self.seat.session.lessons.course.intents.go_to.emit(self.chance.randrange(4))
 
+    def go_on(self):
+        """To the next task, which random jumps alone seldom reach with its mark still at stake."""
+        if self.seat.sitting.is_finished:
+            self.seat.session.lessons.course.intents.go_to.emit(min(self.seat.sitting.place + 1, 3))
+
     def reset(self):
         intents = self.seat.session.lessons.course.intents
         self.chance.choice([intents.reset, intents.start_again]).emit()
@@ -209,7 +214,7 @@ class Lab:
                 record = progress.record(task.title)
                 is_earned = has_earned_mark(task, record)
                 assert not (is_earned and (student, task.title) in self.lost_marks), "A mark has been laundered."
-                if not is_earned and (record.was_shown or (task.options and record.attempts)):
+                if not is_earned and (record.was_shown or record.was_passed or (task.options and record.attempts)):
                     self.lost_marks.add((student, task.title))
 
 
@@ -222,7 +227,9 @@ def test_nothing_is_lost_unasked(stretch, open_session, samples, tmp_path, own_f
     monkeypatch.setattr("mlstudio.views.lessons.lesson_dialogs.ask_name", lambda *_: lab.seat.student)
     monkeypatch.setattr("mlstudio.controllers.lessons.progress_store.DELAY_MILLISECONDS", 0)
     with qtbot.captureExceptions() as errors:
-        for _ in range(STRETCH):
+        for taken in range(5 * STRETCH):
+            if taken >= STRETCH and lab.ever_saved and any(lab.entered.values()):
+                break
             try:
                 done.append(lab.act())
                 lab.check_lessons()
