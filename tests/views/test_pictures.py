@@ -107,3 +107,17 @@ def test_a_picture_of_the_result_is_named_for_its_columns_and_leaves_no_room_for
     session.intents.seek.emit(0)
     session.settle()
     assert plot.box == while_playing
+
+
+@pytest.mark.parametrize("view", ["actual", "residuals"])
+def test_a_picture_holds_predictions_beyond_the_targets_range(open_session, view):
+    a, b = np.random.default_rng(0).normal(size=(2, 200))
+    session = open_session(Workspace(for_table(table_of(a=a, b=b, grade=2 + np.clip(np.round(2 * a + b), -1, 1)))))
+    session.intents.show.emit({"fit_view": view})
+    session.intents.seek_end.emit()
+    session.settle()
+    plot, scene = session.window.board.plot("fit"), session.studio.scene
+    png_of(plot)
+    predictions = scene.fit.predict([a, b])
+    low, high = plot.box[2:] if view == "actual" else plot.box[:2]
+    assert low < predictions.min() < 0.5 and 3.5 < predictions.max() < high

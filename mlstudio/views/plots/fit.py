@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
+from mlstudio.families.fit import Fit
 from mlstudio.families.pictures import Box, span
 from mlstudio.families.pictures.hops import Hops
 from mlstudio.families.pictures.sketch import sketch_of
@@ -172,7 +173,7 @@ class FitPlot(Plot):
             if self._is_held_for_drawing:
                 self._is_held_for_drawing = False
                 self.go_home()
-        needs_model = stage.kind == "residuals" or settings.predict
+        needs_model = not stage.has_still_points or settings.predict
         if not scene.is_dragging:
             self._hops = scene.hops if scene.hops and not scene.hops.is_explosive else None
         hops = self._hops.in_view(0) if self._hops else np.empty(0)
@@ -183,8 +184,8 @@ class FitPlot(Plot):
             return
         best = scene.problem.best_fit if scene.problem and not scene.restrictions.is_veiled else None
         known = [p for p in (scene.predictions_of(best) if best else scene.predictions) if isinstance(p, Prediction)]
-        if stage.kind == "residuals" and best:
-            box = Box(*box[:2], *span(sketch_of(stage, box, best).moving_points(best)[1], 0.0, margin=0.5))
+        if not stage.has_still_points:
+            box = _with_predictions(stage, box, best)
         if len(hops) and scene.fit and not stage.dataset.classes and hops.shape[1] == len(scene.fit.theta):
             box = sketch_of(stage, stage.box, scene.fit).holding(box, hops)
         places = [place for prediction in known if stage.has_still_points and (place := stage.place_of(prediction))]
@@ -315,6 +316,16 @@ class FitPlot(Plot):
 
     def _move(self, stage: Stage, row: int, x: float, y: float) -> None:
         self.intents.move_point.emit(row, stage.cells_at(*self.box.rounded(x, y)))
+
+
+def _with_predictions(stage: Stage, box: Box, best: Fit | None) -> Box:
+    """Predictions can stray beyond the target's own range."""
+    if best is None:
+        return stage.box_with_start
+    x, y = sketch_of(stage, box, best).moving_points(best)
+    if stage.kind == "residuals":
+        return Box(*span(*box[:2], *span(x), margin=0), *span(y, 0.0, margin=0.5))
+    return Box(*box[:2], *span(*box[2:], *span(y), margin=0))
 
 
 def _shows_a_poor_fit(scene: Scene) -> bool:
